@@ -12,11 +12,11 @@ import numpy as np
 import psutil
 
 from benchmarks.visitor import arriving, fresh_study
-from covercore.studies.replay import placement_of
-from covercore.studies.sources import BuiltIn
-from covercore.studies.story import explain
-from covercore.studies.study import Study
-from covercore.studies.table import Cell, Table
+from covercore.base.table import Cell, Table
+from covercore.study.model import Study
+from covercore.study.replay import placement_of
+from covercore.study.sources import BuiltIn
+from covercore.ui.explore.story import explain
 from tests.browser.harness import serving
 
 WORLDS = ("four-room", "grid", "hanoi", "taxi")

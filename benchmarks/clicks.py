@@ -8,10 +8,10 @@ from typing import Any
 
 from benchmarks.inputs import public
 from benchmarks.visitor import fresh_study
+from covercore.base.table import Table
 from covercore.formats.loading import load
-from covercore.studies.saving import to_token
-from covercore.studies.sources import BuiltIn, Source, source_of
-from covercore.studies.table import Table
+from covercore.study.saving import to_token
+from covercore.study.sources import BuiltIn, Source, source_of
 from tests.browser.harness import button, chromium, serving, settled, visiting
 
 STOCK = (

@@ -8,8 +8,8 @@ from benchmarks.inputs import Input, worlds
 from benchmarks.kernels import LARGE_ROOMS
 from benchmarks.startup import command_seconds
 from covercore.base.cache import clear_cache
+from covercore.base.table import Table
 from covercore.options.registry import METHODS
-from covercore.studies.table import Table
 from covercore.worlds.world import World
 
 INPUTS: tuple[Input, ...] = (

@@ -10,10 +10,10 @@ import covercore as cc
 from benchmarks import yardsticks
 from benchmarks.inputs import worlds
 from covercore.base.cache import clear_cache
+from covercore.base.table import Table
 from covercore.graph.cover import sample_cover_time
 from covercore.graph.graph import Graph, state_graph
 from covercore.options.placement import Placement
-from covercore.studies.table import Table
 from covercore.worlds.world import World
 
 LARGE_GRID = ("grid", {"size": 316})

@@ -10,10 +10,10 @@ import psutil
 
 from benchmarks.classroom import WORLDS
 from benchmarks.visitor import arriving, fresh_study
-from covercore.studies.saving import to_token
-from covercore.studies.sources import BuiltIn
-from covercore.studies.study import Study
-from covercore.studies.table import Cell, Table
+from covercore.base.table import Cell, Table
+from covercore.study.model import Study
+from covercore.study.saving import to_token
+from covercore.study.sources import BuiltIn
 from tests.browser.harness import Server, chromium, serving, settled, visiting
 
 _CLICKS, _MINUTES, _PARTS = 10_000, 60, 5

@@ -10,7 +10,7 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks.clicks import STOCK
-from covercore.studies.table import Table
+from covercore.base.table import Table
 from tests.browser.harness import chromium, serving, visiting
 
 

@@ -16,9 +16,9 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from covercore.options.discovery import discover
-from covercore.studies.saving import to_token
-from covercore.studies.sources import Source, world_of
-from covercore.studies.study import Study
+from covercore.study.model import Study
+from covercore.study.saving import to_token
+from covercore.study.sources import Source, world_of
 
 
 def fresh_study(source: Source, seed: int) -> Study:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from covercore.ui.component import use_styles
-from covercore.ui.drawing import draw
-from covercore.ui.gallery import gallery
-from covercore.ui.session import session
-from covercore.ui.uploading import upload_or_paste
-from covercore.ui.widgets import bound
+from covercore.ui.build.editor_view import draw
+from covercore.ui.build.gallery_view import gallery
+from covercore.ui.build.upload_view import upload_or_paste
+from covercore.ui.shell.component import use_styles
+from covercore.ui.shell.session import session
+from covercore.ui.shell.widgets import bound
 
 WAYS = {
     "draw": ":material/draw: Draw",

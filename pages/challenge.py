@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from covercore.ui import challenge
-from covercore.ui.component import use_styles
-from covercore.ui.widgets import say
+from covercore.ui.challenge import view as challenge
+from covercore.ui.shell.component import use_styles
+from covercore.ui.shell.widgets import say
 
 use_styles("board")
 challenge.play(challenge.seat("challenge"))

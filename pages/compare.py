@@ -3,12 +3,13 @@
 import streamlit as st
 
 from covercore.options.registry import METHODS
-from covercore.ui import pickers, rivals
-from covercore.ui.comparing import Comparison
-from covercore.ui.component import use_styles
-from covercore.ui.jobs import page_jobs
-from covercore.ui.session import session
-from covercore.ui.widgets import bound, bound_tabs
+from covercore.ui.common import cards as rivals
+from covercore.ui.common import pickers
+from covercore.ui.compare.view import Comparison
+from covercore.ui.shell.component import use_styles
+from covercore.ui.shell.jobs import page_jobs
+from covercore.ui.shell.session import session
+from covercore.ui.shell.widgets import bound, bound_tabs
 
 TABS = {"maps": "Placements", "drawings": "Spectral drawings", "trends": "By number of options"}
 

@@ -10,14 +10,16 @@ from covercore.figures.network import network_html
 from covercore.figures.spectral import low_spectrum
 from covercore.graph.bounds import guaranteed_gain
 from covercore.options.registry import METHODS
-from covercore.studies.replay import placement_of
-from covercore.ui import direct, pickers, stepping
-from covercore.ui.component import chart, mount_payload, use_styles
-from covercore.ui.first_frame import PANEL_HEIGHT, first_frame
-from covercore.ui.sampled import SampledFigures
-from covercore.ui.session import Listener, session
-from covercore.ui.widgets import bound, say
-from covercore.ui.working import working
+from covercore.study.replay import placement_of
+from covercore.ui.common import pickers
+from covercore.ui.explore import controls as stepping
+from covercore.ui.explore.first_frame import PANEL_HEIGHT, first_frame
+from covercore.ui.explore.sampled_view import SampledFigures
+from covercore.ui.shell import direct
+from covercore.ui.shell.component import chart, mount_payload, use_styles
+from covercore.ui.shell.session import Listener, session
+from covercore.ui.shell.widgets import bound, say
+from covercore.ui.shell.working import working
 
 visitor = session()
 study = visitor.study

@@ -2,13 +2,16 @@
 
 import streamlit as st
 
-from covercore.studies.views import LEARNING_METHODS
-from covercore.ui import pickers, rivals
-from covercore.ui.component import use_styles
-from covercore.ui.jobs import page_jobs
-from covercore.ui.learning import controls, many_runs, one_run
-from covercore.ui.session import session
-from covercore.ui.widgets import bound_tabs
+from covercore.study.views import LEARNING_METHODS
+from covercore.ui.common import cards as rivals
+from covercore.ui.common import pickers
+from covercore.ui.learn import controls
+from covercore.ui.learn import many_runs_view as many_runs
+from covercore.ui.learn import one_run_view as one_run
+from covercore.ui.shell.component import use_styles
+from covercore.ui.shell.jobs import page_jobs
+from covercore.ui.shell.session import session
+from covercore.ui.shell.widgets import bound_tabs
 
 TABS = {
     "curves": ("Learning curves", many_runs.curves),

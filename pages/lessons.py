@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from covercore.ui.component import use_styles
-from covercore.ui.lessons import frame
-from covercore.ui.working import working
+from covercore.ui.lessons import view as frame
+from covercore.ui.shell.component import use_styles
+from covercore.ui.shell.working import working
 
 use_styles("lessons")
 progress = frame.resume()

@@ -7,16 +7,21 @@ from functools import partial
 import streamlit as st
 
 from covercore.base.errors import InputError
-from covercore.figures import claims as parts
-from covercore.figures.paper import paper_figure
-from covercore.studies.paper.claim import Claim
-from covercore.studies.paper.registry import EXPERIMENTS, Experiment, experiment_named, reproduce
-from covercore.studies.paper.view import OVERVIEW
-from covercore.studies.table import Table
-from covercore.ui.component import chart
-from covercore.ui.session import session
-from covercore.ui.widgets import bound, offer_csv, say
-from covercore.ui.working import asked_for, working
+from covercore.base.table import Table
+from covercore.experiments.paper import claim_html as parts
+from covercore.experiments.paper.claim import Claim
+from covercore.experiments.paper.figures import paper_figure
+from covercore.experiments.paper.registry import (
+    EXPERIMENTS,
+    Experiment,
+    experiment_named,
+    reproduce,
+)
+from covercore.study.views import OVERVIEW
+from covercore.ui.shell.component import chart
+from covercore.ui.shell.session import session
+from covercore.ui.shell.widgets import bound, offer_csv, say
+from covercore.ui.shell.working import asked_for, working
 
 visitor = session()
 seed = visitor.study.seed

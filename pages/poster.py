@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from covercore.figures.show import show
-from covercore.ui import challenge
-from covercore.ui.component import mount, use_styles
-from covercore.ui.working import working
+from covercore.ui.challenge import view as challenge
+from covercore.ui.poster.scenes import show
+from covercore.ui.shell.component import mount, use_styles
+from covercore.ui.shell.working import working
 
 QUIET_SECONDS = 60
 

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from covercore.base.text import counted
-from covercore.figures.race import cover_distributions, coverage_curves, lane_pictures
-from covercore.studies.race import EVERY_STEP_UP_TO, on_average, outcome, race, with_options
-from covercore.studies.replay import placement_of
-from covercore.ui import pickers
-from covercore.ui.component import mount, use_styles
-from covercore.ui.jobs import page_jobs
-from covercore.ui.session import session
-from covercore.ui.widgets import say
+from covercore.study.replay import placement_of
+from covercore.ui.common import pickers
+from covercore.ui.race.figures import cover_distributions, coverage_curves, lane_pictures
+from covercore.ui.race.model import EVERY_STEP_UP_TO, on_average, outcome, race, with_options
+from covercore.ui.shell.component import mount, use_styles
+from covercore.ui.shell.jobs import page_jobs
+from covercore.ui.shell.session import session
+from covercore.ui.shell.widgets import say
 
 USUAL_SECONDS = 18
 

@@ -3,8 +3,8 @@
 from itertools import product
 from pathlib import Path
 
-from covercore.studies.saving import to_token
-from covercore.studies.study import Study
+from covercore.study.model import Study
+from covercore.study.saving import to_token
 from covercore.ui.navigation import MENU
 from tests.browser.harness import chromium, serving, settled, visiting
 

@@ -30,7 +30,12 @@ Shelf = LRUCache[Hashable, tuple[Any, int]]
 _small: Shelf = LRUCache(SMALL_BYTES, itemgetter(1))
 _large: Shelf = LRUCache(LARGE_BYTES, itemgetter(1))
 _scratch: ContextVar[Shelf | None] = ContextVar("scratch", default=None)
+_only_cached: ContextVar[bool] = ContextVar("only_cached", default=False)
 _lock = threading.Lock()
+
+
+class NotCached(Exception):
+    """Raised inside `only_cached`, in place of working a result out."""
 
 
 def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -45,6 +50,8 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
         own = _scratch.get()
         if entry is None and own is not None:
             entry = own.get(key)
+        if entry is None and _only_cached.get():
+            raise NotCached
         if entry is None:
             value = function(*args, **kwargs)
             entry = (value, _size(value) + _ENTRY_OVERHEAD)
@@ -65,6 +72,16 @@ def scratch() -> Iterator[None]:
         yield
     finally:
         _scratch.reset(token)
+
+
+@contextmanager
+def only_cached() -> Iterator[None]:
+    """Let the block use results that are remembered, and raise `NotCached` for any other."""
+    token = _only_cached.set(True)
+    try:
+        yield
+    finally:
+        _only_cached.reset(token)
 
 
 def clear_cache() -> None:

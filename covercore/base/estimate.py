@@ -49,6 +49,18 @@ class Estimate:
         """The mean, or the lower bound that stands in for it on a chart."""
         return self.mean if self.mean is not None else float(self.lower_bound or 0.0)
 
+    def compare(self, other: "Estimate", tolerance: float = 0.0) -> int:
+        """1 if this is clearly above an independent estimate, −1 if clearly below, and else 0.
+
+        Clearly means outside the 95% interval of the difference, and by more than the relative
+        `tolerance`. A lower bound can be clearly above another figure, but never below one.
+        """
+        low, high = sorted((self, other), key=lambda estimate: estimate.value)
+        margin = math.hypot(low.ci95 or 0, high.ci95 or 0) + tolerance * abs(low.value)
+        if low.mean is None or high.value - low.value <= margin:
+            return 0
+        return 1 if high is self else -1
+
     def parts(self) -> tuple[str, str]:
         """The figure and its interval as text, such as `("1,467", "± 12")`."""
         if self.mean is None:

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
+from covercore import measures
 from covercore.base.errors import InputError
 from covercore.base.estimate import Estimate, significant
 from covercore.base.progress import stage
@@ -11,7 +12,6 @@ from covercore.cli import console
 from covercore.graph.spectrum import lambda2
 from covercore.options.discovery import discover
 from covercore.options.placement import Placement
-from covercore.studies import measures
 
 
 def run(args: Namespace) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 from covercore.base.errors import InputError
 from covercore.base.progress import each
 from covercore.cli import console
+from covercore.experiments import league
+from covercore.experiments.comparison import MARKS_NOTE, PULL_NOTE, Row
 from covercore.learning.settings import CEO, Learner
 from covercore.options.registry import METHODS, method_named
-from covercore.studies import league
-from covercore.studies.comparison import MARKS_NOTE, PULL_NOTE, Row
 
 _KEYS = {
     "cover": ("cover_time", "walks"),

@@ -10,7 +10,7 @@ from covercore.base.progress import stage
 from covercore.cli import console
 from covercore.learning.experiment import train
 from covercore.learning.settings import Learner
-from covercore.studies.study import first_problem
+from covercore.study.model import first_problem
 
 
 def run(args: Namespace) -> None:

@@ -16,9 +16,9 @@ from typing import Any
 from covercore.base.errors import InputError
 from covercore.base.parallel import cores, workers
 from covercore.cli import console
-from covercore.figures.report import report_html
-from covercore.studies.paper.claim import Claim
-from covercore.studies.paper.registry import EXPERIMENTS, experiment_named, reproduce
+from covercore.experiments.paper.claim import Claim
+from covercore.experiments.paper.registry import EXPERIMENTS, experiment_named, reproduce
+from covercore.experiments.paper.report import report_html
 
 REPORT = "report.html"
 _MOST_PROCESSES = 8  # each loads NumPy and numba for itself

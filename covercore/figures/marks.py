@@ -13,7 +13,7 @@ import numpy as np
 from covercore.base.arrays import Floats, Ints
 from covercore.figures.style import DIVERGING, EDGE, SEQUENTIAL, Trace, look, packed, plain
 from covercore.figures.thinning import edge_trail, spread_states
-from covercore.graph.fill import is_flat
+from covercore.graph.fill import factors_sparsely
 from covercore.graph.graph import Graph
 from covercore.options.placement import Placement
 from covercore.worlds.world import World
@@ -90,7 +90,7 @@ def at_states(xy: Floats, states: Sequence[int] | Ints, **settings: Any) -> Trac
 
 def edge_lines(graph: Graph, xy: Floats) -> Trace:
     width = 1.2 if graph.edges < 500 else 0.5
-    tangled = graph.edges > 4 * max(graph.states, 250) or not is_flat(graph.base)
+    tangled = graph.edges > 4 * max(graph.states, 250) or not factors_sparsely(graph.base)
     line = {
         "color": "rgba(127,135,148,0.12)" if tangled else EDGE,
         "width": width,

@@ -4,7 +4,7 @@ import numpy as np
 
 from covercore.base.arrays import Floats
 from covercore.base.cache import cached
-from covercore.graph.drawing import drawing_axes
+from covercore.graph.embedding import drawing_axes
 from covercore.graph.graph import state_graph
 from covercore.graph.spectrum import spectrum
 from covercore.worlds.layout import Cells

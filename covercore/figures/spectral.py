@@ -12,11 +12,10 @@ from covercore.figures import marks
 from covercore.figures.marks import GAP, Shading
 from covercore.figures.style import MUTED, Figure, axis, figure, look
 from covercore.figures.thinning import edge_trail, spread_states
-from covercore.graph.drawing import drawing_axes
+from covercore.graph.embedding import drawing_axes
 from covercore.graph.graph import Graph, Laplacian
 from covercore.graph.spectrum import spectrum
 from covercore.options.placement import Placement
-from covercore.studies.explore import method_of
 
 _MOST_LINKED_STATES = 5_000
 
@@ -83,7 +82,7 @@ def low_spectrum(placed: Placement, count: int = 8) -> Figure:
     traces = []
     for one in dict.fromkeys([placed.after(0), placed] if placed.options else [placed]):
         values = spectrum(one.graph, one.laplacian, count).values[:count]
-        style = look(method_of(one))
+        style = look(one.method)
         traces.append(
             {
                 "type": "bar",

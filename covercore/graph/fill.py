@@ -26,7 +26,7 @@ def sparse_lu(matrix: sp.sparray) -> SuperLU:
 
 
 @cached
-def is_flat(graph: Graph) -> bool:
+def factors_sparsely(graph: Graph) -> bool:
     """Whether a factor would stay sparse. Narrow breadth-first fronts show that it would."""
     if graph.states <= _ALWAYS_FLAT_STATES:
         return True

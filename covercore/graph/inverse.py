@@ -15,7 +15,7 @@ from scipy.sparse.linalg import cg
 from covercore.base.arrays import Floats, Ints, kernel
 from covercore.base.cache import cached
 from covercore.base.progress import checkpoint
-from covercore.graph.fill import is_flat, sparse_lu
+from covercore.graph.fill import factors_sparsely, sparse_lu
 from covercore.graph.graph import Graph
 
 Operator = Callable[[Floats], Floats]  # maps rows of state values to rows of state values
@@ -40,7 +40,7 @@ class _Factor:
 
 def pseudo_inverse(graph: Graph) -> Operator:
     """The map from rows b to rows L⁺b, for the combinatorial Laplacian."""
-    solve = direct_solver(graph) if is_flat(graph.base) else _iterative(graph)
+    solve = direct_solver(graph) if factors_sparsely(graph.base) else _iterative(graph)
 
     def apply(rows: Floats) -> Floats:
         solution = solve(rows - rows.mean(axis=1, keepdims=True))
@@ -52,7 +52,7 @@ def pseudo_inverse(graph: Graph) -> Operator:
 
 def solve_cost(graph: Graph) -> float:
     """Multiplications in one direct solve; infinite where the graph is not flat."""
-    return 2.0 * len(_factor(graph.base).entries) if is_flat(graph.base) else np.inf
+    return 2.0 * len(_factor(graph.base).entries) if factors_sparsely(graph.base) else np.inf
 
 
 def direct_solver(graph: Graph) -> Operator:

@@ -5,6 +5,7 @@ canonical basis. For the normalized Laplacian the vectors are D^(-1/2)·v, the r
 eigenvectors, on which options are placed and drawings made.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -15,7 +16,7 @@ from covercore.base.arrays import Floats, Ints, kernel
 from covercore.base.cache import cached
 from covercore.base.errors import InputError
 from covercore.graph.chebyshev import low_pass
-from covercore.graph.fill import is_flat, sparse_lu
+from covercore.graph.fill import factors_sparsely, sparse_lu
 from covercore.graph.graph import Graph, Laplacian
 from covercore.graph.inverse import Operator, direct_solver
 from covercore.graph.lanczos import top_eigenvectors
@@ -61,6 +62,11 @@ def spectrum(graph: Graph, laplacian: Laplacian = "combinatorial", count: int = 
     return _spectrum(graph, laplacian, min(count, graph.states))
 
 
+def same_lambda2(one: float, other: float) -> bool:
+    """Equal, but for rounding in the solver."""
+    return math.isclose(one, other, rel_tol=1e-8)
+
+
 def lambda2(graph: Graph, laplacian: Laplacian = "combinatorial") -> float:
     return spectrum(graph, laplacian).lambda2
 
@@ -92,7 +98,7 @@ def _sparse(
 ) -> tuple[Floats, Floats, bool]:
     """Double the block until it is larger than every multiplicity that it finds."""
     null = scale / np.linalg.norm(scale)
-    flat = is_flat(graph.base)
+    flat = factors_sparsely(graph.base)
     if not flat:
         operator = low_pass(graph.laplacian(laplacian), null, count - 1)
     elif laplacian == "normalized":

@@ -17,7 +17,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh, gmres
 from covercore.base.arrays import Floats
 from covercore.base.errors import InputError
 from covercore.base.progress import checkpoint
-from covercore.graph.fill import is_flat, sparse_lu
+from covercore.graph.fill import factors_sparsely, sparse_lu
 from covercore.graph.graph import state_graph
 from covercore.learning.experience import Known
 from covercore.options.intrinsic import climb
@@ -50,7 +50,9 @@ def top_eigenvector(known: Known) -> Floats:
     origin, shape = seen.outcome_origin(), (seen.states, seen.states)
     chance = known.counts / np.maximum(np.bincount(origin, known.counts), 1)[origin]
     moves = sp.csr_array((chance, (origin, seen.outcome_state)), shape=shape)
-    both_ways = _solver(sp.eye_array(seen.states) - GAMMA * moves, is_flat(state_graph(seen)))
+    both_ways = _solver(
+        sp.eye_array(seen.states) - GAMMA * moves, factors_sparsely(state_graph(seen))
+    )
     operator = LinearOperator(shape, both_ways, dtype=float)
     vector = eigsh(operator, 1, which="LA", v0=np.ones(seen.states), tol=_PRECISION)[1][:, 0]
     return vector * np.sign(vector.sum())

@@ -27,7 +27,7 @@ from covercore.learning.settings import (
     PAPER_LEARNER,
     PAPER_SCHEDULE,
     Discovery,
-    Goal,
+    GoalSpec,
     Learner,
     Schedule,
 )
@@ -49,7 +49,7 @@ def train(
     discovery: Discovery = "offline",
     anywhere: bool = False,
     laplacian: Laplacian = "combinatorial",
-    goal: Goal = None,
+    goal: GoalSpec = None,
     runs: int = 100,
     seed: int = 0,
     learner: Learner = PAPER_LEARNER,

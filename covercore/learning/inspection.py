@@ -14,7 +14,7 @@ from covercore.learning.experience import Known
 from covercore.learning.experiment import Setup
 from covercore.learning.kernel import NONE
 from covercore.learning.result import Learning
-from covercore.learning.settings import Goal
+from covercore.learning.settings import GoalSpec
 from covercore.learning.task import episode_limit, plan_runs
 from covercore.options.option import Option
 from covercore.worlds.world import World
@@ -56,7 +56,7 @@ def inspect(
     *,
     run: int = 0,
     episode: int = -1,
-    goal: Goal = None,
+    goal: GoalSpec = None,
     **settings: Any,
 ) -> Inspection:
     """Repeat one of `train`'s runs exactly. `settings` are its other keywords, without `runs`.

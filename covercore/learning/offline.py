@@ -9,7 +9,7 @@ from covercore.base.parallel import run_tasks
 from covercore.learning.agent import Agent
 from covercore.learning.choices import Choices, choices_of
 from covercore.learning.result import Learning
-from covercore.learning.settings import PAPER_LEARNER, Goal, Learner
+from covercore.learning.settings import PAPER_LEARNER, GoalSpec, Learner
 from covercore.learning.task import Runs, episode_limit, plan_runs
 from covercore.options.placement import Placement
 
@@ -17,7 +17,7 @@ from covercore.options.placement import Placement
 def learn(
     placed: Placement,
     *,
-    goal: Goal = None,
+    goal: GoalSpec = None,
     runs: int = 100,
     seed: int = 0,
     learner: Learner = PAPER_LEARNER,

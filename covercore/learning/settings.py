@@ -7,14 +7,14 @@ from pydantic import BaseModel, ConfigDict, Field
 from covercore.base.errors import MAX_OPTIONS
 
 Discovery = Literal["offline", "sampled", "online"]
-Goal = str | tuple[int, ...] | None  # None is the world's own; a text is a name or RANDOM
+GoalSpec = str | tuple[int, ...] | None  # None is the world's own; a text is a name or RANDOM
 RANDOM = "random"
 CEO = "ceo"  # the one method that exists only online
 CEO_LABEL = "Covering eigenoptions"
 
 MAX_RUNS = 100_000
 MAX_EPISODES = 100_000
-MAX_STEPS = 100_000_000
+MAX_EPISODE_STEPS = 100_000_000
 
 
 class Learner(BaseModel):
@@ -23,7 +23,9 @@ class Learner(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     episodes: int = Field(default=100, ge=1, le=MAX_EPISODES)
-    steps: int | None = Field(default=None, ge=1, le=MAX_STEPS)  # None: the world's episode_steps
+    steps: int | None = Field(
+        default=None, ge=1, le=MAX_EPISODE_STEPS
+    )  # None: the world's episode_steps
     alpha: float = Field(default=0.1, gt=0, le=1)
     gamma: float = Field(default=0.95, gt=0, le=1)
     epsilon: float = Field(default=0.1, ge=0, le=1)
@@ -44,8 +46,8 @@ class Schedule(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     trajectories: int = Field(default=100, ge=1, le=MAX_EPISODES)  # sampled: random walks
-    trajectory_steps: int | None = Field(default=None, ge=1, le=MAX_STEPS)
-    interval: int | None = Field(default=None, ge=1, le=MAX_STEPS)  # online: steps between
+    trajectory_steps: int | None = Field(default=None, ge=1, le=MAX_EPISODE_STEPS)
+    interval: int | None = Field(default=None, ge=1, le=MAX_EPISODE_STEPS)  # online: steps between
     per_interval: int = Field(default=4, ge=2, le=MAX_OPTIONS, multiple_of=2)
 
     def trajectory_steps_in(self, episode_steps: int) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from covercore.base.arrays import Ints
 from covercore.base.errors import InputError
 from covercore.base.rng import derive_seed
-from covercore.learning.settings import MAX_RUNS, RANDOM, Goal, Learner
+from covercore.learning.settings import MAX_RUNS, RANDOM, GoalSpec, Learner
 from covercore.worlds.world import World
 
 MAX_EPISODES_IN_ALL = 20_000_000
@@ -33,7 +33,7 @@ class Runs:
         return [self[at : at + size] for at in range(0, len(self), size)]
 
 
-def plan_runs(world: World, goal: Goal, runs: int, seed: int, learner: Learner) -> Runs:
+def plan_runs(world: World, goal: GoalSpec, runs: int, seed: int, learner: Learner) -> Runs:
     if not 1 <= runs <= MAX_RUNS:
         raise InputError(f"The number of runs must be from 1 to {MAX_RUNS:,}, not {runs:,}.")
     check_work(world, runs, learner)
@@ -70,7 +70,7 @@ def possible_goals(world: World) -> Ints:
     return states[states != world.start]
 
 
-def _goal_states(world: World, goal: Goal) -> Ints:
+def _goal_states(world: World, goal: GoalSpec) -> Ints:
     if isinstance(goal, str):
         goal = (world.index(goal),)
     states = world.goal if goal is None else goal

@@ -63,6 +63,12 @@ class Placement:
     def options(self) -> tuple[Option, ...]:
         return tuple(option for step in self.live_steps for option in step.options)
 
+    @property
+    def method(self) -> str:
+        """The one method behind the options, or "mixed", or "none"."""
+        methods = {step.method for step in self.live_steps}
+        return "mixed" if len(methods) > 1 else next(iter(methods), "none")
+
     @cached_property
     def graph(self) -> Graph:
         """The state graph with an edge for each option."""

@@ -6,12 +6,12 @@ from pathlib import Path
 import streamlit as st
 
 from covercore.base.errors import InputError
-from covercore.ui.component import hear_events, use_styles
-from covercore.ui.session import follow_history, session, write_address
-from covercore.ui.share import share_menu
-from covercore.ui.turns import in_turn
-from covercore.ui.widgets import say
-from covercore.ui.working import working
+from covercore.ui.share.view import share_menu
+from covercore.ui.shell.component import hear_events, use_styles
+from covercore.ui.shell.run_lock import in_turn
+from covercore.ui.shell.session import follow_history, session, write_address
+from covercore.ui.shell.widgets import say
+from covercore.ui.shell.working import working
 
 # Menu sections, each with its pages: the file's name in `pages/`, a title and a Material icon.
 MENU = {

@@ -23,7 +23,7 @@ def router() -> Callable[[Path], None]:
 
 def direct_answer(request: Request) -> Response:
     with _importing:
-        from covercore.ui.direct import answer
+        from covercore.ui.shell.direct import answer
     frame = answer(*(request.query_params.get(name, "") for name in ("session", "events")))
     return JSONResponse(frame, headers={"Cache-Control": "no-store"})
 
@@ -41,7 +41,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
 
 def _prepare() -> None:
     with _importing:
-        from covercore.studies.warm import warm_explore
+        from covercore.experiments.warm import warm_explore
 
         # BLAS threads spin while they wait, and would take the cores from other visitors.
         threadpool_limits(1)

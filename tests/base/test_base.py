@@ -10,7 +10,7 @@ from covercore.base import cache
 from covercore.base.estimate import Estimate, significant
 from covercore.base.parallel import run_tasks, workers
 from covercore.base.progress import checkpoint, each, report, stage, watching
-from covercore.studies.table import Table
+from covercore.base.table import Table
 
 
 def test_intervals_are_students():

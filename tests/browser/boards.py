@@ -2,8 +2,8 @@
 
 import re
 
-from covercore.figures.board import board
-from covercore.studies.challenge import Game
+from covercore.ui.challenge.model import Game
+from covercore.ui.common.board import board
 
 WINNING = (12, 90, 19, 84)  # states of the first level: one in each room
 

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from covercore.studies.saving import to_token
-from covercore.studies.study import Study
+from covercore.study.model import Study
+from covercore.study.saving import to_token
 from tests.browser.boards import WINNING, numbers, tap
 from tests.browser.harness import button, settled, visiting
 

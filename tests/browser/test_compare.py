@@ -2,8 +2,8 @@ import networkx as nx
 from playwright.sync_api import expect
 
 import covercore as cc
-from covercore.studies.saving import to_token
-from covercore.studies.sources import source_of
+from covercore.study.saving import to_token
+from covercore.study.sources import source_of
 from tests.browser.harness import button, settled
 
 

@@ -3,9 +3,9 @@ import time
 from playwright.sync_api import expect
 
 import covercore as cc
-from covercore.studies.saving import to_token
-from covercore.studies.sources import BuiltIn
-from covercore.studies.study import Study
+from covercore.study.model import Study
+from covercore.study.saving import to_token
+from covercore.study.sources import BuiltIn
 from covercore.worlds.registry import PAPER_WORLDS
 from tests.browser.harness import button, choose, serving, settled, state_point, visiting
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 import covercore as cc
-from covercore.studies.saving import to_token
+from covercore.study.saving import to_token
 from tests.browser.harness import button, settled, state_point
 
 

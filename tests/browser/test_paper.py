@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import covercore as cc
 from covercore.cli.main import main
-from covercore.studies.saving import LINK_PARAMETER, to_token
+from covercore.study.saving import LINK_PARAMETER, to_token
 from tests.browser.harness import button, settled, visiting
 
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from covercore.figures.show import show
+from covercore.ui.poster.scenes import show
 from tests.browser.boards import WINNING, numbers, tap
 from tests.browser.harness import button, serving, settled, visiting
 

@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
-from covercore.studies.race import outcome, race, with_options
-from covercore.studies.replay import placement_of
-from covercore.studies.saving import to_token
-from covercore.studies.study import Study
+from covercore.study.model import Study
+from covercore.study.replay import placement_of
+from covercore.study.saving import to_token
+from covercore.ui.race.model import outcome, race, with_options
 from tests.browser.boards import numbers
 from tests.browser.harness import button, settled, visiting
 

@@ -10,8 +10,8 @@ import segno
 from playwright.sync_api import expect
 
 import covercore as cc
-from covercore.studies.saving import to_json, to_token
-from covercore.studies.sources import source_of
+from covercore.study.saving import to_json, to_token
+from covercore.study.sources import source_of
 from tests.browser.harness import button, serving, settled, state_point, visiting
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

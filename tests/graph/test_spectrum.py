@@ -11,9 +11,9 @@ from covercore.base.cache import clear_cache
 from covercore.graph import inverse
 from covercore.graph import spectrum as solver
 from covercore.graph.bounds import guaranteed_gain
-from covercore.graph.drawing import drawing_axes
+from covercore.graph.embedding import drawing_axes
 from covercore.graph.farthest import farthest_pair
-from covercore.graph.fill import is_flat
+from covercore.graph.fill import factors_sparsely
 from covercore.graph.graph import state_graph
 from covercore.graph.joining import lambda2_if_joined
 from covercore.graph.spectrum import spectrum
@@ -74,7 +74,7 @@ def test_sparse_solvers_give_the_dense_basis(source, flat, kind, monkeypatch):
     for graph in (graph_of(source), graph_of(source).with_edges([(0, 350), (7, 200)])):
         clear_cache()
         with monkeypatch.context() as patch:
-            patch.setattr(solver, "is_flat", lambda _: flat)
+            patch.setattr(solver, "factors_sparsely", lambda _: flat)
             patch.setattr(solver, "_DENSE_RESCUE_STATES", 0)
             sparse = spectrum(graph, kind)
         clear_cache()
@@ -88,7 +88,7 @@ def test_sparse_solvers_give_the_dense_basis(source, flat, kind, monkeypatch):
 
 def test_a_tangled_graph_is_not_factored():
     graph = graph_of(nx.random_regular_graph(4, 8000, seed=0)).with_edges([(0, 4000)])
-    assert not is_flat(graph.base)
+    assert not factors_sparsely(graph.base)
     low, matrix = spectrum(graph), graph.laplacian()
     assert matrix @ low.vectors == pytest.approx(low.vectors * low.values, abs=1e-10)
     solved = inverse.pseudo_inverse(graph)(low.vectors.T[1:2])[0]

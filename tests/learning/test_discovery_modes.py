@@ -13,12 +13,12 @@ from covercore.graph.graph import state_graph
 from covercore.learning import ceo
 from covercore.learning.agent import Agent, Trail
 from covercore.learning.choices import choices_of
+from covercore.learning.episode import SUBGOAL_GAMMA
 from covercore.learning.experience import Experience
 from covercore.learning.experiment import train
 from covercore.learning.finder import Finder
 from covercore.learning.goal_sweep import sweep_goals
 from covercore.learning.inspection import inspect
-from covercore.learning.replay import SUBGOAL_GAMMA
 from covercore.learning.settings import Learner, Schedule
 from covercore.learning.task import Runs
 from covercore.options.discovery import discover
@@ -188,7 +188,7 @@ def test_replay_settles_where_small_steps_of_q_learning_do():
 
 @pytest.mark.parametrize("flat", [True, False])
 def test_ceo_takes_the_top_eigenvector_of_the_successor_representation(flat, monkeypatch):
-    monkeypatch.setattr(ceo, "is_flat", lambda graph: flat)
+    monkeypatch.setattr(ceo, "factors_sparsely", lambda graph: flat)
     known, moves = walked(ROOMS, 5, 60)
     counts = np.zeros((104, 104))
     np.add.at(counts, (moves[:, 0], moves[:, 2]), 1)

@@ -6,7 +6,7 @@ from hypothesis import given
 import covercore as cc
 from covercore.options.option import STOP
 from covercore.options.routes import point_option, steps_to
-from covercore.studies.story import explain
+from covercore.ui.explore.story import explain
 from tests.support import agrees, connected_graphs, dense_eigenvalues, world_from
 
 

@@ -3,11 +3,11 @@ from copy import deepcopy
 
 import pytest
 
-from covercore.studies.sources import BuiltIn, world_of
-from covercore.studies.study import Study
-from covercore.ui import direct
-from covercore.ui.first_frame import first_frame
-from covercore.ui.session import Session
+from covercore.study.model import Study
+from covercore.study.sources import BuiltIn, world_of
+from covercore.ui.explore.first_frame import first_frame
+from covercore.ui.shell import direct
+from covercore.ui.shell.session import Session
 
 
 @pytest.fixture(autouse=True)

@@ -8,11 +8,11 @@ import pytest
 
 import covercore as cc
 from covercore.figures.style import Figure
-from covercore.studies.lesson_samples import return_gained, with_and_without
-from covercore.studies.replay import checked
-from covercore.studies.saving import from_token, to_token
+from covercore.study.replay import checked
+from covercore.study.saving import from_token, to_token
 from covercore.ui.lessons.course import LESSONS, PLACES, Progress
 from covercore.ui.lessons.parts import Hand, built, covering
+from covercore.ui.lessons.samples import return_gained, with_and_without
 from tests.support import validated
 
 

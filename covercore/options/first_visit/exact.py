@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from covercore.base.arrays import Floats, Ints
 from covercore.base.cache import cached
 from covercore.base.progress import checkpoint
-from covercore.graph.fill import is_flat, sparse_lu
+from covercore.graph.fill import factors_sparsely, sparse_lu
 from covercore.graph.graph import Graph, state_graph
 from covercore.options.first_visit.inverse import factor_with_inverse
 from covercore.options.option import STOP, Option
@@ -63,7 +63,7 @@ def solve_first_visits(world: World, options: Sequence[Option]) -> float | None:
 def solvable_chain(world: World, options: Sequence[Option]) -> tuple[sp.csr_array, Ints] | None:
     """The chances of moving between nodes, and the state that each node stands in."""
     graph = state_graph(world)
-    chain = _chain(world, options) if graph.edges <= _FEW_EDGES or is_flat(graph) else None
+    chain = _chain(world, options) if graph.edges <= _FEW_EDGES or factors_sparsely(graph) else None
     if chain is None or connected_components(chain[0], connection="strong")[0] > 1:
         return None
     copies = np.bincount(chain[1]).astype(float)

@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from covercore.figures.style import Figure
-from covercore.figures.wireframe import Wireframe
 from covercore.options.placement import Placement
-from covercore.studies.replay import placement_of
-from covercore.studies.sources import BuiltIn
-from covercore.studies.study import StepChoice, Study
-from covercore.ui.headline import Headline
-from covercore.ui.widgets import synced
+from covercore.study.model import StepChoice, Study
+from covercore.study.replay import placement_of
+from covercore.study.sources import BuiltIn
+from covercore.ui.common.headline import Headline
+from covercore.ui.lessons.wireframe import Wireframe
+from covercore.ui.shell.widgets import synced
 from covercore.worlds.world import World
 
 Option = TypeVar("Option")

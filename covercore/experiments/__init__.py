@@ -1,0 +1,1 @@
+"""Work made of many runs: the paper's claims, comparisons and the league."""

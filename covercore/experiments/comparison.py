@@ -1,0 +1,211 @@
+"""Methods side by side on one world: every measure of each, and who is best where that is fair."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, field
+
+import numpy as np
+
+from covercore import measures
+from covercore.base.cache import cached
+from covercore.base.errors import or_reason
+from covercore.base.estimate import Estimate
+from covercore.base.progress import each
+from covercore.base.table import Cell, Table
+from covercore.graph.graph import Laplacian
+from covercore.learning.settings import CEO, CEO_LABEL
+from covercore.options.ceiling import lambda2_ceiling
+from covercore.options.discovery import discover
+from covercore.options.placement import Placement
+from covercore.options.registry import METHODS
+from covercore.worlds.world import World
+
+OWN, YARDSTICK = "own", "yardstick"
+BEST, WORSE = "★", "▼"
+MARKS_NOTE = (
+    f"{BEST} best, or too close to the best to tell; {WORSE} worse than no options; ± 95% interval."
+)
+PULL_NOTE = (
+    "Options that can start in many states keep pulling a random agent back to their ends, "
+    "which can make first-visit steps astronomical."
+)
+_LABELS = {
+    "none": "No options",
+    OWN: "Your steps",
+    YARDSTICK: "Covering, to match edges",
+    CEO: CEO_LABEL,
+}
+_MOST_BUDGETS = 8
+_SAME = 1e-3  # a smaller relative difference may not show in a table's four digits
+_SEARCHED_QUICKLY, _STEPPED_QUICKLY = 1_000, 5_000  # states
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How hard to sample: so many walks, in about so many steps at most."""
+
+    seed: int = 0
+    walks: int = 4_000
+    steps: int = 100_000_000
+
+
+@dataclass(frozen=True)
+class Measure:
+    label: str
+    of: Callable[[Placement, Effort], Estimate | float | None]
+    by_edges: bool = True  # it depends on the graph alone, so only equal edge counts compare
+    sign: int = -1  # +1 where more is better
+
+
+MEASURES = {
+    "lambda2": Measure("λ₂", lambda placed, _: placed.lambda2, sign=1),
+    "cover": Measure(
+        "Cover time", lambda p, e: measures.cover_time(p, e.walks, e.seed, "average", e.steps)
+    ),
+    "hitting": Measure("Max. hitting time", lambda p, _: measures.max_hitting_time(p)),
+    "paper": Measure("Paper’s column", lambda p, _: measures.paper_cover_time(p)),
+    "first_visit": Measure(
+        "First-visit steps",
+        lambda p, e: measures.first_visit_steps(p, walks=e.walks, seed=e.seed, budget=e.steps),
+        by_edges=False,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    """One method's figures, by the measure's name. Any too costly to find is absent."""
+
+    method: str
+    options: int
+    edges: int | None
+    figures: dict[str, Estimate] = field(default_factory=dict)
+    ceiling: float | None = None
+
+
+@dataclass(frozen=True)
+class Marked(Estimate):
+    """It shows its mark on screen, and stays a number in a CSV."""
+
+    mark: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.mark} {super().__str__()}".strip()
+
+
+def label_of(method: str) -> str:
+    return _LABELS.get(method) or METHODS[method].label
+
+
+def is_whole_set(method: str) -> bool:
+    return method in METHODS and METHODS[method].whole_set
+
+
+def slow_to_place(world: World, method: str) -> bool:
+    """Whether it is likely to take more than a few seconds."""
+    if method not in METHODS:
+        return False
+    quick = _SEARCHED_QUICKLY if is_whole_set(method) else _STEPPED_QUICKLY
+    return world.states > max(quick, METHODS[method].previewed_up_to)
+
+
+@or_reason
+def place(
+    world: World, method: str, options: int, laplacian: Laplacian = "combinatorial", seed: int = 0
+) -> Placement:
+    return discover(world, method, options, laplacian=laplacian, seed=seed)
+
+
+def row_of(
+    method: str, placed: Placement, effort: Effort, names: tuple[str, ...] = tuple(MEASURES)
+) -> Row:
+    found = each(lambda name: MEASURES[name].of(placed, effort), names)
+    figures = {
+        name: value if isinstance(value, Estimate) else Estimate.exact(value)
+        for name, value in zip(names, found, strict=True)
+        if value is not None
+    }
+    ceiling = _ceiling(placed) if "lambda2" in names and placed.options else None
+    return Row(method, len(placed.options), len(placed.graph.added), figures, ceiling)
+
+
+_ceiling = cached(lambda2_ceiling)
+
+
+def unmatched_edges(rows: Sequence[Row]) -> list[int]:
+    """The edge counts that no covering row has. As many covering pairs make a fair yardstick."""
+    matched = {row.edges for row in rows if row.method == "covering"}
+    return sorted({row.edges for row in rows if row.edges} - matched)
+
+
+def starts_anywhere(placed: Placement) -> bool:
+    return any(len(option.initiation) > 1 for option in placed.options)
+
+
+def budgets_up_to(options: int) -> list[int]:
+    """0 and some even numbers, spread evenly."""
+    pairs = np.linspace(0, options // 2, min(options // 2, _MOST_BUDGETS) + 1)
+    return (2 * pairs.round().astype(int)).tolist()
+
+
+def marks(rows: Sequence[Row], name: str, sign: int, by_edges: bool) -> list[str]:
+    """For each row, whether it is best among its peers, and whether it is worse than no options.
+
+    Peers have as many edges, or else as many options. Among those, no options competes too.
+    """
+    baseline = next((row.figures.get(name) for row in rows if row.method == "none"), None)
+    usual = max((row.options for row in rows if row.method not in (OWN, YARDSTICK)), default=0)
+    sizes = [row.edges if by_edges else row.options or usual for row in rows]
+    figures = [row.figures.get(name) for row in rows]
+
+    def mark(figure: Estimate | None, size: int | None) -> str:
+        if figure is None:
+            return ""
+        if baseline and _beats(baseline, figure, sign):
+            return WORSE
+        peers = [one for one, its in zip(figures, sizes, strict=True) if one and its == size]
+        leads = any(_beats(figure, peer, sign) for peer in peers)
+        # A walk that was cut off early leaves it open who is best.
+        unknown = any(peer.mean is None and not _beats(figure, peer, sign) for peer in peers)
+        trails = any(_beats(peer, figure, sign) for peer in peers)
+        return BEST if leads and not (trails or unknown) else ""
+
+    return list(map(mark, figures, sizes))
+
+
+def marked_column(rows: Sequence[Row], name: str, sign: int, by_edges: bool) -> list[Cell]:
+    return [
+        Marked(*astuple(row.figures[name]), mark) if name in row.figures else None  # type: ignore[call-arg]
+        for row, mark in zip(rows, marks(rows, name, sign, by_edges), strict=True)
+    ]
+
+
+def by_edge_count(rows: Sequence[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: math.inf if row.edges is None else row.edges)
+
+
+def columns_of(rows: Sequence[Row], names: Sequence[str]) -> dict[str, list[Cell]]:
+    columns: dict[str, list[Cell]] = {
+        "Method": [label_of(row.method) for row in rows],
+        "Options": [row.options for row in rows],
+        "Edges": [row.edges for row in rows],
+    }
+    for name in names:
+        measure = MEASURES[name]
+        columns[measure.label] = marked_column(rows, name, measure.sign, measure.by_edges)
+    return columns
+
+
+def table_of(columns: dict[str, list[Cell]]) -> Table:
+    return Table(tuple(columns), tuple(zip(*columns.values(), strict=True)))
+
+
+def measures_table(rows: Sequence[Row]) -> Table:
+    """Every measure, with rows of equal edge counts together."""
+    rows = by_edge_count(rows)
+    ceilings: dict[str, list[Cell]] = {"Ceiling λ(k+2)": [row.ceiling for row in rows]}
+    return table_of(columns_of(rows, ["lambda2"]) | ceilings | columns_of(rows, list(MEASURES)))
+
+
+def _beats(one: Estimate, other: Estimate, sign: int) -> bool:
+    return one.compare(other, _SAME) == sign

@@ -1,0 +1,57 @@
+"""What an experiment comes to: the paper's claim, the evidence, and what to draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from covercore.base.estimate import Estimate
+from covercore.base.table import Table
+from covercore.experiments.paper.verdicts import Check, Verdict, overall
+from covercore.options.placement import Placement
+
+
+@dataclass(frozen=True)
+class Series:
+    method: str  # gives the colour, and the name too unless there is a label
+    x: Sequence[float]
+    y: Sequence[Estimate]
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    x_label: str
+    y_label: str
+    series: tuple[Series, ...]
+    kind: Literal["curves", "points", "dots"] = "curves"  # "points" are joined, "dots" are not
+    log: bool = False
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    placed: Placement
+    kind: Literal["map", "drawing"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    measured: str
+    checks: tuple[Check, ...]  # these decide the verdict
+    asides: tuple[Check, ...]  # the same question under other measures; they do not
+    data: Table  # all that the figures show
+    figures: tuple[Plot | Picture, ...] = ()
+    summary: Table | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        return overall(self.checks)
+
+
+@dataclass(frozen=True)
+class Claim(Finding):
+    id: str = ""
+    title: str = ""
+    paper: str = ""

@@ -1,0 +1,71 @@
+"""The sampled figures of the Explore page, within budgets that keep a click quick."""
+
+from contextlib import suppress
+
+from covercore.base.cache import cached
+from covercore.base.errors import InputError
+from covercore.base.estimate import Estimate
+from covercore.base.progress import each
+from covercore.learning.offline import learn
+from covercore.learning.result import Learning
+from covercore.learning.settings import Learner
+from covercore.measures import cover_time
+from covercore.options.discovery import discover
+from covercore.options.placement import Placement
+from covercore.study.model import Study
+from covercore.study.replay import goal_of
+
+# Steps of walking for a first look, for the figure that replaces it, and on request.
+ROUGH, SHARP, THOROUGH = 25_000_000, 500_000_000, 20_000_000_000
+_LEARNING_MOVES = 20_000_000
+_FEWEST_RUNS = 10
+_MOVES_ON_REQUEST = 150_000_000
+
+
+def study_cover_time(study: Study, placed: Placement, budget: int) -> Estimate:
+    """The figure for the least of the budgets, up to this one, that affords all the walks."""
+    view = study.explore
+    for allowed in (ROUGH, SHARP, THOROUGH):
+        found = cover_time(placed, view.walks, study.seed, view.cover_start, allowed)
+        if allowed >= budget or is_final(study, found):
+            break
+    return found
+
+
+def is_final(study: Study, cover: Estimate) -> bool:
+    return cover.samples == study.explore.walks and not cover.censored
+
+
+def learning_runs(study: Study, placed: Placement, thorough: bool = False) -> int:
+    """The runs asked for, or fewer on a large world: 0 if even a few take too long unasked."""
+    moves = study.learner.episodes * (study.learner.steps or placed.world.episode_steps)
+    if thorough or moves * study.explore.runs <= _LEARNING_MOVES:
+        return study.explore.runs
+    if moves * _FEWEST_RUNS > _MOVES_ON_REQUEST:
+        return 0
+    return min(study.explore.runs, max(_LEARNING_MOVES // moves, _FEWEST_RUNS))
+
+
+def contenders(study: Study, placed: Placement) -> dict[str, Placement]:
+    """No options, the current ones, and the other spectral method with the same budget."""
+    found = {"none": placed.after(0), placed.method: placed}
+    if placed.options:
+        rival = "eigen" if placed.method == "covering" else "covering"
+        with suppress(InputError):  # a tiny world may have no room for the rival's pairs
+            budget = len(placed.options)
+            found[rival] = discover(placed.world, rival, budget, laplacian=study.laplacian)
+    return found
+
+
+def learning_results(study: Study, placed: Placement, runs: int) -> dict[str, Learning]:
+    rivals = contenders(study, placed)
+    task = (goal_of(study), runs, study.seed, study.learner)
+    results = each(lambda one: _learn(one, *task), list(rivals.values()), "Q-learning")
+    return dict(zip(rivals, results, strict=True))
+
+
+@cached
+def _learn(
+    placed: Placement, goal: tuple[int, ...] | str, runs: int, seed: int, learner: Learner
+) -> Learning:
+    return learn(placed, goal=goal, runs=runs, seed=seed, learner=learner)

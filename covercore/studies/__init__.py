@@ -1,1 +1,0 @@
-"""The validated study, its results, and the experiments built on them."""

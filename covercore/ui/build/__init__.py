@@ -1,0 +1,1 @@
+"""Build: draw, choose or upload a world."""

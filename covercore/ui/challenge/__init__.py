@@ -1,0 +1,1 @@
+"""Beat the algorithm: pairs placed by hand against a method."""

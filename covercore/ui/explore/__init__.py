@@ -1,0 +1,1 @@
+"""Explore: add options step by step."""

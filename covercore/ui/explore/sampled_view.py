@@ -1,0 +1,129 @@
+"""The Explore page's sampled figures. They come after λ₂ and the drawings, and then sharpen."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from covercore.base.estimate import Estimate
+from covercore.base.progress import each
+from covercore.base.text import counted
+from covercore.experiments import sampling
+from covercore.figures.curves import learning_curves, trend
+from covercore.learning.result import Learning
+from covercore.options.placement import Placement
+from covercore.study.model import Study
+from covercore.ui.common.headline import headlines_html, steps_headline
+from covercore.ui.explore.first_frame import PANEL_HEIGHT
+from covercore.ui.shell.component import chart
+from covercore.ui.shell.session import session
+from covercore.ui.shell.widgets import say
+from covercore.ui.shell.working import asked_for, working
+
+_COVER_HINT = "Steps a random walk needs to see every state; an option counts as one. 95% interval."
+_REWARD_HINT = "Moves the Q-learner makes before it first finds the goal. 95% interval over runs."
+
+
+def thorough_wish(placed: Placement) -> Hashable:
+    """What "Sample more" adds to the slow work that a visitor allows."""
+    return ("thorough", placed.key)
+
+
+@dataclass
+class SampledFigures:
+    """Shows the headlines at once, with gaps that `fill` closes."""
+
+    study: Study
+    placed: Placement
+    covers: tuple[Estimate | None, Estimate | None] = (None, None)  # now, and with no options
+    waits: tuple[Estimate | None, Estimate | None] = (None, None)
+
+    def __post_init__(self) -> None:
+        study, view = self.study, self.study.explore
+        settings = (study.goal, study.learner, study.seed, view.cover_start, view.walks, view.runs)
+        self._subject = (self.placed.key, settings)
+        # A change of view alone keeps the figures on screen.
+        subject, *figures = st.session_state.get("sampled", (None,))
+        self._stale = subject != self._subject
+        if not self._stale:
+            self.covers, self.waits = figures
+        self._shown = self._headlines(self._stale)
+        self._slot = st.html(self._shown)
+
+    def fill(self, curves: DeltaGenerator, trends: DeltaGenerator, more: DeltaGenerator) -> None:
+        study, placed, visitor = self.study, self.placed, session()
+        thorough = thorough_wish(placed) in visitor.allowed
+        budget = sampling.THOROUGH if thorough else sampling.SHARP
+        runs = sampling.learning_runs(study, placed, thorough)
+        if self._stale:
+            st.session_state.pop("sampled", None)
+        with working("sampling", visitor.cancel if thorough else None):
+            sharpens = not self._cover(sampling.ROUGH) and self._stale
+            if sharpens:
+                self._show(pending=True)
+            results = sampling.learning_results(study, placed, runs) if runs else {}
+            with curves:
+                self._learning(results)
+            if sharpens:
+                self._show(pending=True)
+            final = self._cover(budget)
+            history = [placed.after(steps) for steps in range(len(placed.steps))]
+            covers = each(
+                lambda one: sampling.study_cover_time(study, one, sampling.SHARP), history
+            )
+        history.append(placed)
+        figure = trend(
+            [len(one.options) for one in history],
+            [one.lambda2 for one in history],
+            [*covers, sampling.study_cover_time(study, placed, budget)],
+            placed.method,
+        )
+        with trends:
+            chart(figure, "trend", "λ₂ and cover time by number of options", height="5.75rem")
+        self._show(pending=False)
+        st.session_state["sampled"] = (self._subject, self.covers, self.waits)
+        with more:
+            if not thorough and not (final and runs == study.explore.runs):
+                hint = f"So far: {counted(self._walks(), 'walk')} and {counted(runs, 'run')}."
+                asked_for(thorough_wish(placed), "Sample more", help=hint)
+
+    def _show(self, pending: bool) -> None:
+        if (headlines := self._headlines(pending)) != self._shown:
+            self._shown = headlines
+            self._slot.html(headlines)
+
+    def _cover(self, budget: int) -> bool:
+        """Work out the cover times, and say whether they are as sharp as they will get."""
+        now, before = (
+            sampling.study_cover_time(self.study, one, budget)
+            for one in (self.placed, self.placed.after(0))
+        )
+        self.covers = (now, before if self.placed.options else None)
+        return sampling.is_final(self.study, now)
+
+    def _walks(self) -> int:
+        return self.covers[0].samples if self.covers[0] else 0
+
+    def _learning(self, results: dict[str, Learning]) -> None:
+        if not results:
+            say("Learning takes a while on a world this large. Press Sample more to run it.")
+            return
+        mine = results[self.placed.method]
+        before = results["none"].steps_to_first_reward if self.placed.options else None
+        self.waits = (mine.steps_to_first_reward, before)
+        figure = learning_curves(results, self.study.explore.curve)
+        chart(figure, "curves", "Q-learning curves", height=PANEL_HEIGHT)
+
+    def _headlines(self, pending: bool) -> str:
+        worst = self.study.explore.cover_start == "worst"
+        cards = [
+            steps_headline(
+                f"Cover time{', worst start' * worst} (steps)", *self.covers, _COVER_HINT
+            ),
+            steps_headline("Steps to first reward", *self.waits, _REWARD_HINT),
+        ]
+        if not pending and self.waits[0] is None:
+            cards[-1] = replace(cards[-1], value="–", change="not run yet")
+        late = ("trend",) if self.waits[0] else ("curves", "trend")
+        return headlines_html(cards, late if pending else ())

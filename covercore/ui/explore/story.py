@@ -1,0 +1,80 @@
+"""One plain sentence on what the last step did, and why."""
+
+from covercore.base.estimate import significant
+from covercore.base.text import counted, shortened
+from covercore.graph.joining import Joined
+from covercore.graph.spectrum import Spectrum, same_lambda2
+from covercore.options.placement import Placement
+
+
+def explain(placed: Placement) -> str:
+    """It may hold state names, so show it as plain text."""
+    if not placed.steps:
+        return _opening(placed)
+    step = placed.steps[-1]
+    before = placed.after(len(placed.steps) - 1)
+    if step.pair:
+        a, b = map(shortened, placed.world.named(step.pair))
+        comma = "" if step.reason.startswith("by ") else ","
+        action = f"Joined {a} and {b}{comma} {step.reason}"
+    else:
+        action = step.reason.rstrip(".")
+    return f"{action}: {_effect(before, placed)}. {step.note}".strip()
+
+
+def invite_second(name: str, joined: Joined) -> str:
+    """What the shading means, after the first click of a pair."""
+    low, high = _told_apart(joined.lambda2.min(), joined.lambda2.max())
+    what = (
+        f"{'the' if joined.exact else 'an estimate of the'} λ₂ that joining it to {shortened(name)}"
+    )
+    if low == high:
+        return f"Now click a second state. For every one, {what} would give is {low}."
+    return (
+        f"Now click a second state. The shade is {what} would give: {low} (pale) to {high} (dark)."
+    )
+
+
+def _told_apart(a: float, b: float) -> tuple[str, str]:
+    """Two numbers with enough digits to differ, if they really do."""
+    digits = next((d for d in range(3, 10) if significant(a, d) != significant(b, d)), 3)
+    return significant(a, digits), significant(b, digits)
+
+
+def _opening(placed: Placement) -> str:
+    size = f"{counted(placed.graph.states, 'state')} and {counted(placed.graph.edges, 'edge')}"
+    if placed.spectrum.multiplicity > 1:
+        return (
+            f"{size}. λ₂ occurs {_times(placed.spectrum)} here, "
+            "so one pair alone will not raise it."
+        )
+    return f"{size}. The smaller λ₂ is, the tighter the bottlenecks: add a pair to bridge one."
+
+
+def _effect(before: Placement, after: Placement) -> str:
+    old, new = before.lambda2, after.lambda2
+    one_edge = after.graph.edges == before.graph.edges + 1 and not after.steps[-1].replaces
+    if same_lambda2(old, new):
+        stays = f"λ₂ stays at {significant(new)}"
+        if after.graph.key == before.graph.key:
+            return f"{stays}, because the graph gained no edge"
+        if one_edge and before.spectrum.multiplicity > 1:
+            return (
+                f"{stays}, because it occurred {_times(before.spectrum)} "
+                "and one edge lifts only one copy"
+            )
+        if one_edge:
+            return f"{stays}, because the Fiedler vector is level across this pair"
+        return stays
+    change = "from {} to {}".format(*_told_apart(old, new))
+    if new > old:
+        return f"λ₂ rose {change}"
+    if after.steps[-1].replaces:
+        return f"λ₂ fell {change}, because the earlier options were replaced"
+    return f"λ₂ fell {change}, because the normalized Laplacian also divides by the raised degrees"
+
+
+def _times(low: Spectrum) -> str:
+    if not low.complete:
+        return f"at least {low.multiplicity} times"
+    return "twice" if low.multiplicity == 2 else f"{low.multiplicity:,} times"

@@ -1,0 +1,1 @@
+"""Learn: Q-learning over many runs, and inside one."""

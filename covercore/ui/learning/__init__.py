@@ -1,1 +1,0 @@
-"""The Learn page: its controls, and a panel for each tab."""

@@ -1,0 +1,220 @@
+"""Lesson 6: Braess's paradox, and a higher λ₂ with a longer cover time."""
+
+from covercore.base.estimate import Estimate, significant
+from covercore.figures.spectral import eigenvector_shading
+from covercore.graph.bounds import cover_time_bound
+from covercore.graph.exact_cover import exact_cover_times
+from covercore.graph.graph import Laplacian
+from covercore.graph.spectrum import lambda2
+from covercore.measures import cover_time
+from covercore.options.discovery import add_pair, discover
+from covercore.options.placement import Placement
+from covercore.ui.common.headline import Headline
+from covercore.ui.lessons.charts import chord_bars, cover_against_lambda2
+from covercore.ui.lessons.every_pair import open_pairs
+from covercore.ui.lessons.maps import chord_drawing, hard_to_hit, plain_map
+from covercore.ui.lessons.parts import (
+    PAIRS,
+    Hand,
+    Lesson,
+    Question,
+    Scene,
+    Step,
+    built,
+    covering,
+    direction,
+    example,
+)
+from covercore.ui.lessons.samples import random_sets
+
+CHORD = ("0", "2")
+_WALKS = 40_000
+_ANSWERS = ["Shorter", "The same", "Longer"]
+_COMMUTE = r"""
+    With $m$ edges, each a unit resistor, a round trip between $i$ and $j$ takes
+
+    $$H(i, j) + H(j, i) = 2m\, R(i, j)$$
+
+    A new edge never raises the resistance $R$, but it always raises $m$."""
+_BOUND = r"""
+    The paper's Eq. 11, with the $\lambda_2$ of the normalized Laplacian:
+
+    $$\mathbb{E}[C] \le \frac{n^2 \ln n}{\lambda_2}\,(1 + o(1))$$
+
+    Lowering an upper bound need not lower what lies beneath it."""
+
+
+def _path() -> Placement:
+    return built("path", size=6)
+
+
+def _from_the_end(placed: Placement) -> float:
+    return float(exact_cover_times(placed.graph)[0])
+
+
+def _before_and_after(label: str, before: float, after: float, digits: int = 3) -> Headline:
+    return Headline(label, f"{significant(before, digits)} → {significant(after, digits)}")
+
+
+def one_more_edge() -> Question:
+    change = _from_the_end(add_pair(_path(), *CHORD)) - _from_the_end(_path())
+    prompt = "Add the edge {}–{}. The cover time is…".format(*CHORD)
+    return Question(prompt, _ANSWERS, direction(change))
+
+
+def braess(hand: Hand) -> Scene:
+    path = _path()
+    before = _from_the_end(path)
+    if not hand.revealed:
+        return Scene(
+            f"""A walker starts at state {path.world.names[0]}, the end of this path. On average it
+            has seen all {path.world.states} states after exactly **{before:.0f} steps**.
+
+            Now offer it a shortcut in the right direction.""",
+            {"A path with a shortcut": chord_drawing(add_pair(path, *CHORD))},
+            [
+                Headline("Cover time", f"{significant(before)} → ?"),
+                Headline("λ₂", f"{significant(path.lambda2)} → ?"),
+            ],
+        )
+    ends = {f"{CHORD[0]}–{name}": name for name in path.world.names[2:]}
+    joined = add_pair(path, CHORD[0], hand.choice("Shortcut", ends))
+    return Scene(
+        f"""It now takes **{_from_the_end(add_pair(path, *CHORD)):.1f} steps**, although λ₂ has
+        risen. The shortcut works both ways, and it closes a triangle in which the walker lingers.
+
+        This is the random walk's version of **Braess's paradox**, in which a new road slows the
+        traffic.
+
+        *How long must the shortcut be to help?*""",
+        {"A path with a shortcut": chord_drawing(joined)},
+        [
+            _before_and_after("Cover time", before, _from_the_end(joined)),
+            _before_and_after("λ₂", path.lambda2, joined.lambda2),
+        ],
+        _COMMUTE,
+    )
+
+
+def any_start(hand: Hand) -> Scene:
+    cycle = built("cycle", size=8)
+    before = exact_cover_times(cycle.graph).mean()
+    chords = {
+        f"{a}–{b}": add_pair(cycle, str(a), str(b)) for a, b in open_pairs(cycle.graph) if a == 0
+    }
+    changes = {name: exact_cover_times(one.graph).mean() - before for name, one in chords.items()}
+    name = hand.choice("Edge", {name: name for name in chords})
+    return Scene(
+        f"""Was that just an unlucky start? On this ring the cover time is averaged over every
+        start, and a short chord still raises it, from {before:.0f} to
+        **{before + max(changes.values()):.2f}**.
+
+        A walker spends its time at each state in proportion to the degree. So a new edge draws
+        time towards its own ends, and away from everywhere else. It pays only if it **bridges
+        enough** in return.
+
+        *Try each chord.*""",
+        {
+            "A ring with a chord": chord_drawing(chords[name]),
+            "Each chord": chord_bars(changes, name),
+        },
+        [
+            _before_and_after("Cover time, exact", before, before + changes[name], 4),
+            _before_and_after("λ₂", cycle.lambda2, chords[name].lambda2),
+        ],
+        _COMMUTE,
+    )
+
+
+def _rivals() -> tuple[Placement, Placement]:
+    greedy = built("four-room", covering())
+    return greedy, discover(greedy.world, "refined", 2 * PAIRS)
+
+
+def _cover(placed: Placement) -> Estimate:
+    return cover_time(placed, _WALKS)
+
+
+def higher_lambda2() -> Question:
+    greedy, refined = map(_cover, _rivals())
+    change = direction(refined.compare(greedy))
+    return Question("The refined set's cover time is…", _ANSWERS, change)
+
+
+def proxy(hand: Hand) -> Scene:
+    greedy, refined = _rivals()
+    rivals = {"Covering": greedy, "Refined": refined}
+    rise = refined.lambda2 / greedy.lambda2 - 1
+    numbers = [
+        Headline(
+            f"{label}, λ₂ = {significant(placed.lambda2)}: cover time",
+            *(_cover(placed).parts() if hand.revealed else ("?", "")),
+        )
+        for label, placed in rivals.items()
+    ]
+    if not hand.revealed:
+        return Scene(
+            f"""Covering options are greedy: each edge is fixed before the next is chosen. A search
+            that moves all {PAIRS} edges together finds a **refined** set, whose λ₂ is
+            **{rise:.0%} higher**.""",
+            {label: plain_map(placed) for label, placed in rivals.items()},
+            numbers,
+        )
+    by_hitting = hand.choice("Shade", {"Hard to hit": True, "Fiedler vector": False})
+    maps = {label: plain_map(one, eigenvector_shading(one)) for label, one in rivals.items()}
+    if by_hitting:
+        maps = dict(zip(rivals, hard_to_hit([greedy, refined]), strict=True))
+    change = _cover(refined).value / _cover(greedy).value - 1
+    return Scene(
+        f"""λ₂ is {rise:.0%} higher, and yet the cover time changes by **{change:+.0%}**, over
+        {_WALKS:,} walks each.
+
+        λ₂ measures the flow between whole regions. The cover time waits for the **last single
+        state**, such as a corner that no shortcut touches.
+
+        *Compare the states that are hard to hit (dark) with the Fiedler vector.*""",
+        maps,
+        numbers,
+        _BOUND,
+    )
+
+
+def only_a_bound(hand: Hand) -> Scene:
+    kinds: dict[str, Laplacian] = {"λ₂ of D − A": "combinatorial", "Normalized λ₂": "normalized"}
+    kind = hand.choice("Laplacian", kinds)
+    greedy, refined = _rivals()
+    named = {"none": greedy.after(0), "covering": greedy, "refined": refined}
+    sets = {"random": random_sets(greedy.world, 2 * PAIRS)}
+    sets |= {method: [(placed.graph, _cover(placed))] for method, placed in named.items()}
+    points = {
+        method: [(lambda2(graph, kind), cover) for graph, cover in found]
+        for method, found in sets.items()
+    }
+    bound = cover_time_bound(greedy.graph)
+    return Scene(
+        f"""Set beside {len(sets["random"])} random choices of {PAIRS} edges, the trend is clear: a
+        higher λ₂ mostly does mean a shorter cover time. Only at the top does it break down.
+
+        What the theory gives is an **upper bound**, and here that is
+        {significant(bound / _cover(greedy).value, 2)} times the truth. λ₂ is a good compass, and
+        quick to compute, but it is not the destination.""",
+        {"Cover time against λ₂": cover_against_lambda2(points, f"λ₂ of the {kind} Laplacian")},
+        [
+            Headline("Covering options: cover time", *_cover(greedy).parts()),
+            Headline("Their bound, n² ln n / λ₂", significant(bound, 2)),
+        ],
+        _BOUND,
+        example("four-room", ("refined",) * PAIRS).changed("explore.method", "refined"),
+    )
+
+
+LESSON = Lesson(
+    "When more hurts",
+    "When more hurts",
+    (
+        Step("One more edge", braess, one_more_edge),
+        Step("Every edge has a price", any_start),
+        Step("A higher λ₂", proxy, higher_lambda2),
+        Step("λ₂ is only a bound", only_a_bound),
+    ),
+)

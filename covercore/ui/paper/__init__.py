@@ -1,0 +1,1 @@
+"""Paper: each claim beside our measurement."""

@@ -1,0 +1,1 @@
+"""Poster: a looping show made of the race and the challenge."""

@@ -1,0 +1,1 @@
+"""Race: two random walks, without and with options."""

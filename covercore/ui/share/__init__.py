@@ -1,0 +1,1 @@
+"""Share: links, saved studies and exports."""

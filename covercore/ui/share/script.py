@@ -1,0 +1,96 @@
+"""A Python script that works out Explore's numbers again. Users' text enters only through repr."""
+
+from covercore.experiments import sampling
+from covercore.measures import cover_time
+from covercore.options.placement import Placement
+from covercore.study.model import Study
+from covercore.study.replay import placement_of
+from covercore.study.sources import BuiltIn, MapSource, Source
+from covercore.ui.share.exports import step_budgets
+
+_OPENING = '''"""The numbers on Covercore's Explore page, worked out again."""
+
+import covercore as cc
+'''
+_COVER = """
+# Each cover time is allowed as many steps of walking as it had in the app.
+for steps, budget in enumerate({budgets}):
+    so_far = placed.after(steps)
+    cover = cc.cover_time(so_far, walks={walks}, seed={seed}, start={start!r}, budget=budget)
+    print(f"{{len(so_far.options)}} options: lambda2 {{so_far.lambda2:.6g}}, cover time {{cover}}")
+"""
+_LEARNING = """
+learner = cc.{learner!r}
+contenders = {{
+{contenders}
+}}
+for name, options in contenders.items():
+    learned = cc.learn(options, goal={goal}, runs={runs}, seed={seed}, learner=learner)
+    wait, total = learned.steps_to_first_reward, learned.total_return
+    print(f"{{name}}: steps to first reward {{wait}}, total return {{total}}")
+"""
+
+
+def script_for(study: Study, thorough: bool = False) -> str:
+    placed, view = placement_of(study), study.explore
+    lines = [
+        _OPENING,
+        *_world(study.world),
+        f"placed = cc.discover(world, 'none', laplacian={study.laplacian!r})",
+        *(
+            f"placed = cc.add_step(placed, {step!r}, seed={study.seed})"
+            if isinstance(step, str)
+            else f"placed = cc.add_pair(placed, {step[0]!r}, {step[1]!r})"
+            for step in study.taken
+        ),
+    ]
+    budgets = [
+        _budget_used(study, placed.after(steps), most)
+        for steps, most in enumerate(step_budgets(study, thorough))
+    ]
+    listed = f"[{', '.join(f'{budget:_}' for budget in budgets)}]"
+    if len(set(budgets)) == 1:
+        listed = f"[{budgets[0]:_}] * {len(budgets)}"
+    cover = _COVER.format(budgets=listed, walks=view.walks, seed=study.seed, start=view.cover_start)
+    return "\n".join([*lines, cover]) + _learning(study, placed, thorough)
+
+
+def _world(source: Source) -> list[str]:
+    if isinstance(source, BuiltIn):
+        settings = "".join(f", {name}={value!r}" for name, value in source.settings().items())
+        return [f"world = cc.load({source.name!r}{settings})"]
+    fields = {name: repr(value) for name, value in source.model_dump(exclude={"kind"}).items()}
+    if isinstance(source, MapSource):
+        rows = "".join(f"        {row!r}\n" for row in source.text.splitlines(keepends=True))
+        fields["text"] = f"(\n{rows}    )"
+    arguments = [f"    {name}={value}," for name, value in fields.items()]
+    return [f"world = cc.{type(source).__name__}(", *arguments, ").build()"]
+
+
+def _budget_used(study: Study, placed: Placement, most: int) -> int:
+    shown, view = sampling.study_cover_time(study, placed, most), study.explore
+    return next(
+        budget
+        for budget in (sampling.ROUGH, sampling.SHARP, sampling.THOROUGH)
+        if cover_time(placed, view.walks, study.seed, view.cover_start, budget) == shown
+    )
+
+
+def _learning(study: Study, placed: Placement, thorough: bool) -> str:
+    runs = sampling.learning_runs(study, placed, thorough)
+    if not runs:
+        return ""
+    known = {"none": "placed.after(0)", placed.method: "placed"}
+    rival = f"cc.discover(world, %r, {len(placed.options)}, laplacian={study.laplacian!r})"
+    contenders = "\n".join(
+        f"    {name!r}: {known.get(name, rival % name)},"
+        for name in sampling.contenders(study, placed)
+    )
+    goal = {
+        "default": "None",
+        "random": "'random'",
+        "state": f"(world.index({study.goal.state!r}),)",
+    }[study.goal.kind]
+    return _LEARNING.format(
+        learner=study.learner, contenders=contenders, goal=goal, runs=runs, seed=study.seed
+    )

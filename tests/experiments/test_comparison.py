@@ -1,0 +1,104 @@
+import csv
+import io
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import covercore as cc
+from covercore.base.estimate import Estimate
+from covercore.experiments import comparison
+from covercore.experiments.comparison import BEST, WORSE, YARDSTICK, Effort, Row, marks
+from covercore.ui.common.budget_figures import measure_lines
+from tests.support import validated
+
+FOUR_ROOM = cc.load("four-room")
+
+
+def row(method, options, edges, figure):
+    figure = figure if isinstance(figure, Estimate) else Estimate.exact(figure)
+    return Row(method, options, edges, {"cover": figure})
+
+
+def at_least(bound):
+    return Estimate(None, None, 8, 8, bound)
+
+
+def test_a_row_agrees_with_dense_algebra_and_the_paper():
+    placed = cc.discover(FOUR_ROOM, "covering", 8)
+    found = comparison.row_of("covering", placed, Effort())
+    before, after = (
+        np.linalg.eigvalsh(np.diag(graph.degrees) - graph.adjacency.toarray())
+        for graph in (placed.graph.base, placed.graph)
+    )
+    assert (found.options, found.edges) == (8, 4)
+    assert found.ceiling == pytest.approx(before[5])
+    assert found.figures["lambda2"].mean == pytest.approx(after[1])
+    assert found.figures["paper"].mean == pytest.approx(672.0, abs=0.05)
+    assert found.figures["hitting"].mean == pytest.approx(573.7, abs=0.05)
+    assert found.figures["cover"].mean == pytest.approx(1_467, rel=0.03)
+    assert found.figures["first_visit"].mean == pytest.approx(318, rel=0.03)
+
+
+def test_more_edges_do_not_win_a_measure_of_the_graph():
+    rows = [row("none", 0, 0, 20), row("covering", 8, 4, 12), row("eigen", 8, 4, 13)]
+    rows.append(row("explorer", 8, 8, 10))
+    assert marks(rows, "cover", -1, by_edges=True) == ["", BEST, "", ""]
+    assert marks(rows, "cover", -1, by_edges=False) == ["", "", "", BEST]
+    assert comparison.unmatched_edges(rows) == [8]
+    rows.append(row(YARDSTICK, 16, 8, 9))
+    assert marks(rows, "cover", -1, by_edges=True) == ["", BEST, "", "", BEST]
+    assert marks(rows, "cover", -1, by_edges=False) == ["", "", "", BEST, ""]
+
+
+@pytest.mark.parametrize(
+    ("figures", "expected"),
+    [
+        ([20, Estimate(10, 2), Estimate(11, 2)], ["", BEST, BEST]),
+        ([Estimate(10, 2), Estimate(11, 2), Estimate(9, 2)], ["", "", ""]),
+        ([10, 11, 12], [BEST, WORSE, WORSE]),
+        ([20, 10, at_least(30)], ["", BEST, WORSE]),
+        ([20, 10, at_least(5)], ["", "", ""]),
+        ([at_least(50), at_least(50), at_least(60)], ["", "", ""]),
+    ],
+)
+def test_marks_claim_only_what_the_intervals_show(figures, expected):
+    rows = list(map(row, ("none", "covering", "eigen"), (0, 8, 8), (0, 4, 4), figures))
+    assert marks(rows, "cover", -1, by_edges=False) == expected
+
+
+def test_marks_stay_out_of_the_csv():
+    table = comparison.measures_table([row("none", 0, 0, 20), row("eigen", 2, 1, 25)])
+    assert f"{WORSE} 25.00" in table.to_html()
+    assert list(csv.DictReader(io.StringIO(table.to_csv())))[1]["Cover time"] == "25.0"
+
+
+def test_a_method_that_cannot_run_says_why():
+    assert "Only 0 of 8 options fit" in comparison.place(cc.load(nx.complete_graph(5)), "eigen", 8)
+
+
+def test_an_astronomical_figure_does_not_flatten_the_chart():
+    rows = {"eigen": [row("eigen", 0, 0, 100), row("eigen", 2, 2, 1e200)]}
+    line = validated(measure_lines(rows, "cover", by_edges=True))["data"][1]
+    assert line["marker"]["symbol"][1] == "arrow-up-open"
+    assert line["text"][1] == "1.000e200"
+
+
+@given(st.integers(0, 128))
+def test_budgets_are_few_even_and_end_on_the_last(pairs):
+    budgets = comparison.budgets_up_to(2 * pairs)
+    assert budgets == sorted(set(budgets))
+    assert (budgets[0], budgets[-1]) == (0, 2 * pairs)
+    assert len(budgets) <= 9
+    assert not any(count % 2 for count in budgets)
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [("compare.methods", ("ceo",)), ("learn.methods", ("x",)), ("learn.options", 7)],
+)
+def test_a_study_refuses_unknown_methods_and_odd_budgets(path, value):
+    with pytest.raises(cc.InputError):
+        cc.Study().changed(path, value)

@@ -1,0 +1,77 @@
+import ast
+import csv
+import io
+from pathlib import Path
+
+import networkx as nx
+import pytest
+
+import covercore as cc
+from covercore.experiments import sampling
+from covercore.study.model import Goal
+from covercore.ui.share import exports
+from covercore.ui.share.script import script_for
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+NAMES = ("=1+1", "'''); raise SystemExit #", '"""\nimport os\r\\', "{runs} %r", "random", "@A1")
+AWKWARD = cc.Study(
+    world=cc.GraphSource(title=NAMES[2], names=NAMES, edges="0 1 1 2 2 3 3 4 4 5"),
+    steps=((NAMES[0], NAMES[5]), NAMES[1:4:2], (NAMES[2], NAMES[4])),
+    goal=Goal(kind="state", state="random"),
+)
+STUDIES = {
+    **{path.stem: cc.open_study(path) for path in sorted(FIXTURES.glob("v1-*.json"))},
+    "awkward": AWKWARD,
+    "untouched": cc.Study(),
+    "settings": cc.Study(steps=("random", "eigen"), laplacian="normalized", seed=5)
+    .changed("goal.kind", "random")
+    .changed("explore.cover_start", "worst")
+    .changed("learner.alpha", 0.3),
+}
+
+
+def rows_of(table):
+    return list(csv.DictReader(io.StringIO(table.to_csv().removeprefix("\ufeff"))))
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_script_prints_explores_numbers(name, capsys):
+    study = STUDIES[name].changed("explore.walks", 200).changed("explore.runs", 10)
+    exec(script_for(study), {})
+    printed, placed = capsys.readouterr().out, cc.placement_of(study)
+    cover = sampling.study_cover_time(study, placed, sampling.SHARP)
+    assert (
+        f"{len(placed.options)} options: lambda2 {placed.lambda2:.6g}, cover time {cover}\n"
+        in printed
+    )
+    for method, result in sampling.learning_results(study, placed, 10).items():
+        assert f"{method}: steps to first reward {result.steps_to_first_reward}," in printed
+
+
+def test_names_are_only_string_constants_in_the_script():
+    nodes = list(ast.walk(ast.parse(script_for(AWKWARD))))
+    assert set(NAMES) <= {node.value for node in nodes if isinstance(node, ast.Constant)}
+    assert sum(isinstance(node, ast.Import | ast.Raise) for node in nodes) == 1
+
+
+def test_the_tables_hold_the_figures_and_no_formula():
+    rows = rows_of(exports.steps_table(AWKWARD))
+    assert (rows[1]["From"], rows[1]["To"]) == ("'=1+1", "'@A1")
+    assert float(rows[1]["λ₂"]) == pytest.approx(1)  # a 6-cycle, which n(n − 1)/2 steps cover
+    assert float(rows[1]["Cover time"]) == pytest.approx(
+        15, abs=2 * float(rows[1]["Cover time ±95%"])
+    )
+    assert [bool(row["Steps to first reward"]) for row in rows] == [True, False, False, True]
+    curves = rows_of(exports.curves_table(AWKWARD))
+    learned = cc.learn(cc.placement_of(AWKWARD), goal=(4,))
+    total = sum(float(row["Return"]) for row in curves if row["Method"] == "hand")
+    assert total == pytest.approx(learned.total_return.mean)
+
+
+def test_graphml_is_the_augmented_graph():
+    graph = nx.parse_graphml(exports.graphml(AWKWARD))
+    assert set(graph) == set(NAMES)
+    options = {frozenset(edge) for *edge, option in graph.edges(data="option") if option}
+    assert options == set(map(frozenset, AWKWARD.steps))
+    assert nx.laplacian_spectrum(graph)[1] == pytest.approx(cc.placement_of(AWKWARD).lambda2)
+    assert [name for name, goal in graph.nodes(data="goal") if goal] == ["random"]
