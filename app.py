@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from covercore.ui.startup import ROUTES, lifespan, router
+from covercore.ui.server import ROUTES, lifespan, router
 
 PAGES = Path(__file__).parent / "pages"
 

@@ -1,11 +1,16 @@
 """Graphs for tests, and slow but plain ways to get the right answers."""
 
+import functools
+
 import networkx as nx
 import numpy as np
 import plotly.graph_objects as go
 from hypothesis import strategies as st
 
 from covercore.graph.graph import Graph
+from covercore.study.command import apply
+from covercore.study.model import Study
+from covercore.study.workspace import Workspace
 from covercore.worlds.build import from_edges
 
 
@@ -50,3 +55,9 @@ def dense_eigenvalues(graph, kind="combinatorial"):
 def agrees(estimate, truth, slack=0.0):
     """Within four standard errors, plus `slack`, the truth's own relative uncertainty."""
     return abs(estimate.mean - truth) <= 2 * estimate.ci95 + slack * truth
+
+
+def after(*commands, study=None, workspace=None):
+    """The workspace that these commands lead to."""
+    start = workspace or Workspace().opening(study or Study())
+    return functools.reduce(apply, commands, start)

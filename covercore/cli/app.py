@@ -15,14 +15,15 @@ _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 def run(args: Namespace) -> None:
     _check_free(args.host, args.port)
-    from streamlit.web.cli import main as streamlit
+    from covercore.ui.shell import internals
 
     if args.poster:
         os.environ["COVERCORE_POSTER"] = "1"
-    print("\n".join(_addresses(args.host, args.port)), flush=True)
+    base = (args.base_path or internals.base_path(_script())).strip("/")
+    print("\n".join(_addresses(args.host, args.port, f"/{base}/" if base else "")), flush=True)
+    options = {"server.address": args.host, "server.port": args.port, "server.baseUrlPath": base}
     # Streamlit's own welcome looks up the machine's public address on the internet.
-    flags = {"server.address": args.host, "server.port": args.port, "logger.hideWelcomeMessage": 1}
-    streamlit(["run", str(_script()), *(f"--{name}={value}" for name, value in flags.items())])
+    internals.run_server(_script(), {**options, "logger.hideWelcomeMessage": 1})
 
 
 def _script() -> Path:
@@ -42,14 +43,14 @@ def _check_free(host: str, port: int) -> None:
         raise InputError(f"Cannot listen on {host} port {port}: {reason}.") from None
 
 
-def _addresses(host: str, port: int) -> list[str]:
+def _addresses(host: str, port: int, path: str) -> list[str]:
     if host not in _EVERY_INTERFACE:
-        return [f"Covercore is at http://{f'[{host}]' if ':' in host else host}:{port}"]
+        return [f"Covercore is at http://{f'[{host}]' if ':' in host else host}:{port}{path}"]
     shared = [
-        f"Share with the room: http://{entry.address}:{port}"
+        f"Share with the room: http://{entry.address}:{port}{path}"
         for entries in psutil.net_if_addrs().values()
         for entry in entries
         if entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
     ]
     alone = ["This machine is on no network, so nobody else can reach it."]
-    return [f"Covercore is at http://localhost:{port}", *(shared or alone)]
+    return [f"Covercore is at http://localhost:{port}{path}", *(shared or alone)]

@@ -43,6 +43,9 @@ def _parser() -> argparse.ArgumentParser:
         "--host", default="127.0.0.1", help="0.0.0.0 serves a room (default: loopback)"
     )
     app.add_argument("--port", type=int, default=8501)
+    app.add_argument(
+        "--base-path", default="", metavar="PATH", help="serve under this, for a proxy"
+    )
     app.add_argument("--poster", action="store_true", help="the bare address opens poster mode")
 
     analyze = commands.add_parser("analyze", help="place options, and measure exploration")

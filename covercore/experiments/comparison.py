@@ -94,7 +94,7 @@ class Marked(Estimate):
 
 
 def label_of(method: str) -> str:
-    return _LABELS.get(method) or METHODS[method].label
+    return METHODS[method].label if method in METHODS else _LABELS.get(method, method)
 
 
 def is_whole_set(method: str) -> bool:

@@ -17,9 +17,14 @@ from covercore.study.replay import goal_of
 
 # Steps of walking for a first look, for the figure that replaces it, and on request.
 ROUGH, SHARP, THOROUGH = 25_000_000, 500_000_000, 20_000_000_000
+MORE_SAMPLES = "explore: more samples"  # in a study's `allowed`, so part of its format
 _LEARNING_MOVES = 20_000_000
 _FEWEST_RUNS = 10
 _MOVES_ON_REQUEST = 150_000_000
+
+
+def is_thorough(study: Study) -> bool:
+    return MORE_SAMPLES in study.allowed
 
 
 def study_cover_time(study: Study, placed: Placement, budget: int) -> Estimate:

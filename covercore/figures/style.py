@@ -70,6 +70,8 @@ _OTHER_LOOKS = {
 def look(method: str) -> Look:
     if method in _OTHER_LOOKS:
         return _OTHER_LOOKS[method]
+    if method not in METHODS:  # a saved study can hold the options of one that is not installed
+        return Look(method, "#b5651d", "longdash", "hexagram")
     place = list(METHODS).index(method)
     choices = (_COLOURS, _DASHES, _MARKERS)
     return Look(METHODS[method].label, *(each[place % len(each)] for each in choices))

@@ -22,17 +22,18 @@ class Learner(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    episodes: int = Field(default=100, ge=1, le=MAX_EPISODES)
-    steps: int | None = Field(
-        default=None, ge=1, le=MAX_EPISODE_STEPS
-    )  # None: the world's episode_steps
-    alpha: float = Field(default=0.1, gt=0, le=1)
-    gamma: float = Field(default=0.95, gt=0, le=1)
-    epsilon: float = Field(default=0.1, ge=0, le=1)
-    primitive_updates: bool = True  # moves inside options also update the primitive values
-    intra_option: bool = False  # intra-option learning with interruption
-    # That a random choice is an option, where one can begin. None: all choices are equally likely.
-    option_chance: float | None = Field(default=None, gt=0, lt=1)
+    episodes: int = Field(default=100, ge=1, le=MAX_EPISODES, title="Episodes")
+    # None: the world's episode_steps.
+    steps: int | None = Field(default=None, ge=1, le=MAX_EPISODE_STEPS, title="Steps per episode")
+    alpha: float = Field(default=0.1, gt=0, le=1, title="Rate α")
+    gamma: float = Field(default=0.95, gt=0, le=1, title="Discount γ")
+    epsilon: float = Field(default=0.1, ge=0, le=1, title="Exploring ε")
+    primitive_updates: bool = Field(default=True, title="Learn from the moves inside options")
+    intra_option: bool = Field(default=False, title="Intra-option learning, with interruption")
+    # Where an option can begin. None: all choices are equally likely.
+    option_chance: float | None = Field(
+        default=None, gt=0, lt=1, title="Chance that a random choice is an option"
+    )
 
 
 class Schedule(BaseModel):
@@ -45,10 +46,18 @@ class Schedule(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    trajectories: int = Field(default=100, ge=1, le=MAX_EPISODES)  # sampled: random walks
-    trajectory_steps: int | None = Field(default=None, ge=1, le=MAX_EPISODE_STEPS)
-    interval: int | None = Field(default=None, ge=1, le=MAX_EPISODE_STEPS)  # online: steps between
-    per_interval: int = Field(default=4, ge=2, le=MAX_OPTIONS, multiple_of=2)
+    # Sampled discovery.
+    trajectories: int = Field(default=100, ge=1, le=MAX_EPISODES, title="Random walks")
+    trajectory_steps: int | None = Field(
+        default=None, ge=1, le=MAX_EPISODE_STEPS, title="Steps per walk"
+    )
+    # Online discovery.
+    interval: int | None = Field(
+        default=None, ge=1, le=MAX_EPISODE_STEPS, title="Steps between discoveries"
+    )
+    per_interval: int = Field(
+        default=4, ge=2, le=MAX_OPTIONS, multiple_of=2, title="Options each time"
+    )
 
     def trajectory_steps_in(self, episode_steps: int) -> int:
         return self.trajectory_steps or max(100, episode_steps // 10)

@@ -19,6 +19,7 @@ def mutual_groups(world: World) -> Ints:
     return connected_components(world.moves(), connection="strong")[1]
 
 
+@cached
 def point_option(world: World, start: int, end: int) -> Option:
     """The option that starts in one state and takes the fewest expected steps to another."""
     return option_to(world, start, end, np.array([start]))

@@ -27,11 +27,11 @@ S.....#............
 
 
 class Draft(Frozen):
-    way: Literal["draw", "gallery", "upload"] = "draw"
+    way: Literal["draw", "gallery", "upload"] = Field(default="draw", title="Way in")
+    tab: Literal["drawing", "text"] = Field(default="drawing", title="Beside the map")
     board: str = Field(default=THREE_ROOMS, pattern=r"^([#.SG]+\n)+$", max_length=MAX_TYPED)
-    typed: str = Field(
-        default="", max_length=MAX_TYPED
-    )  # text that is no map yet, kept to be mended
+    # Text that is no map yet, kept to be mended.
+    typed: str = Field(default="", max_length=MAX_TYPED, title="The typed map")
     graph: BuiltIn = BuiltIn(name="barbell")
 
     @field_validator("board")

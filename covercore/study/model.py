@@ -1,12 +1,14 @@
-"""A study says all that is on screen. Undo, links and saved files are made of it.
+"""A study says all that is on screen. Links and saved files are made of it.
 
 Results are pure functions of a study. Its JSON is a released format: a new field needs a default,
 and any other change needs a new version and a migration in `saving.py`.
 """
 
-from typing import Any, Literal
+from functools import cached_property
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
+from pydantic.fields import FieldInfo
 
 from covercore.base.cache import digest
 from covercore.base.errors import MAX_OPTIONS, InputError
@@ -14,58 +16,80 @@ from covercore.graph.graph import Laplacian
 from covercore.learning.settings import Learner
 from covercore.study.draft import Draft
 from covercore.study.sources import BuiltIn, Frozen, Source
-from covercore.study.views import CompareView, LearnView, PaperView
+from covercore.study.steps import StepRecord
+from covercore.study.views import (
+    ChallengeView,
+    CompareView,
+    ExploreView,
+    LearnView,
+    LessonsView,
+    PaperView,
+)
 
 MAX_STUDY_STEPS = MAX_OPTIONS // 2
+MAX_ALLOWED = 50
 
-# A step is a method's name, or the names of two states joined by hand.
+# A method's name, or the names of two states joined by hand.
 StepChoice = str | tuple[str, str]
+
+# These choose what is looked at, and change no result.
+_VIEW_FIELDS: dict[str, Any] = {
+    **dict.fromkeys(("world", "race", "draft", "paper", "lessons", "challenge", "allowed"), True),
+    "explore": {"method", "eigenvector", "curve", "click", "world_tab", "spectral_tab"},
+    "compare": {"methods", "own", "tab", "measure"},
+    "learn": {"methods", "tab", "curve", "focus", "run", "episode"},
+}
 
 
 class Goal(Frozen):
     """The world's own goal, one drawn at random for each run, or the state with this name."""
 
-    kind: Literal["default", "random", "state"] = "default"
+    kind: Literal["default", "random", "state"] = Field(default="default", title="Goal")
     state: str = ""
-
-
-class ExploreView(Frozen):
-    method: str = "covering"
-    eigenvector: int = Field(default=2, ge=2, le=8)
-    curve: Literal["return", "steps"] = "return"
-    cover_start: Literal["average", "worst"] = "average"
-    walks: int = Field(default=4_000, ge=10, le=1_000_000)
-    runs: int = Field(default=100, ge=2, le=10_000)
 
 
 class Study(Frozen):
     world: Source = Field(default=BuiltIn(), discriminator="kind")
-    steps: tuple[StepChoice, ...] = Field(default=(), max_length=MAX_STUDY_STEPS)
-    undone: int = Field(
-        default=0, ge=0, le=MAX_STUDY_STEPS
-    )  # how many of the last steps wait for Redo
-    laplacian: Laplacian = "combinatorial"
+    steps: tuple[StepRecord, ...] = Field(default=(), max_length=MAX_STUDY_STEPS, fail_fast=True)
+    undone: int = Field(default=0, ge=0, le=MAX_STUDY_STEPS)  # the last so many wait for Redo
+    laplacian: Laplacian = Field(default="combinatorial", title="Laplacian")
     goal: Goal = Goal()
     learner: Learner = Learner()
-    seed: int = Field(default=0, ge=0, lt=2**32)
+    seed: int = Field(default=0, ge=0, le=2**32 - 1, title="Seed")
     explore: ExploreView = ExploreView()
-    race: int = Field(default=0, ge=0, lt=2**32)  # which race the Race page shows
+    race: int = Field(default=0, ge=0, le=2**32 - 1)  # which race the Race page shows
     draft: Draft = Draft()
     paper: PaperView = PaperView()
     compare: CompareView = CompareView()
     learn: LearnView = LearnView()
+    lessons: LessonsView = LessonsView()
+    challenge: ChallengeView = ChallengeView()
+    # Slow work that was asked for, such as "explore: more samples".
+    allowed: tuple[Annotated[str, Field(max_length=200)], ...] = Field(
+        default=(), max_length=MAX_ALLOWED, fail_fast=True
+    )
 
-    @property
-    def key(self) -> tuple[str, str]:
-        return self.world.key, digest(self.model_dump_json(exclude={"world"}))
+    @cached_property
+    def key(self) -> str:
+        return digest(self.world.key, self.model_dump_json(exclude={"world"}))
+
+    @cached_property
+    def inputs_key(self) -> str:
+        """A fingerprint of the fields that results depend on."""
+        return digest(self.world.key, self.model_dump_json(exclude=_VIEW_FIELDS))
 
     @property
     def position(self) -> int:
         return max(len(self.steps) - self.undone, 0)
 
     @property
-    def taken(self) -> tuple[StepChoice, ...]:
+    def taken(self) -> tuple[StepRecord, ...]:
         return self.steps[: self.position]
+
+    @property
+    def waiting(self) -> tuple[StepRecord, ...]:
+        """The steps that Redo would take."""
+        return self.steps[self.position :]
 
     def at(self, position: int) -> "Study":
         """Undo or redo, until so many steps are taken."""
@@ -73,39 +97,45 @@ class Study(Frozen):
 
     def then(self, step: StepChoice) -> "Study":
         """Take a step. Undone steps are dropped, unless this is the next of them."""
-        if self.undone and self.steps[self.position : self.position + 1] == (step,):
+        if self.waiting and (self.waiting[0].hand_pair or self.waiting[0].method) == step:
             return self.at(self.position + 1)
         if self.position == MAX_STUDY_STEPS:
             raise InputError(f"The limit is {MAX_OPTIONS} options.")
         return self.with_steps((*self.taken, step))
 
-    def with_steps(self, steps: tuple[StepChoice, ...]) -> "Study":
-        return self.changed("steps", steps).changed("undone", 0)
+    def with_steps(
+        self, taken: tuple[StepRecord | StepChoice, ...], waiting: tuple[StepRecord, ...] = ()
+    ) -> "Study":
+        return self.changed("steps", (*taken, *waiting)).changed("undone", len(waiting))
 
-    def on(self, world: Source) -> "Study":
-        """The same settings on another world, with no steps taken."""
-        goal = Goal() if self.goal.kind == "state" else self.goal
-        return self.changed("world", world).with_steps(()).changed("goal", goal)
-
-    def value(self, path: str) -> Any:
-        """A field by its dotted path, such as "learner.alpha"."""
+    def field(self, path: str) -> tuple[FieldInfo, Any]:
+        """A field's description and its value, by a dotted path such as "learner.alpha"."""
         found: Any = self
         for name in path.split("."):
-            found = getattr(found, name)
-        return found
+            if not isinstance(found, BaseModel) or name not in type(found).model_fields:
+                raise InputError(f"This study has no setting {path[:60]!r}.")
+            info, found = type(found).model_fields[name], getattr(found, name)
+        return info, found
+
+    def value(self, path: str) -> Any:
+        return self.field(path)[1]
 
     def changed(self, path: str, value: Any) -> "Study":
-        """A validated copy with one field, given by its dotted path, replaced."""
+        """A validated copy with one field replaced."""
+        title = self.field(path)[0].title
         try:
             return _replaced(self, path.split("."), value)
         except ValidationError as error:
-            raise InputError(first_problem(error)) from None
+            raise InputError(first_problem(error, title)) from None
 
 
-def first_problem(error: ValidationError) -> str:
+def first_problem(error: ValidationError, title: str | None = None) -> str:
+    """As one sentence, which names the field by its `title` or else by its path."""
     problem = error.errors(include_input=False)[0]
-    where = ".".join(map(str, problem["loc"]))[:80]
     what = problem["msg"].removeprefix("Value error, ")[:200]
+    if title and what.startswith("Input should"):
+        return f"{title}{what.removeprefix('Input')}."
+    where = title or ".".join(map(str, problem["loc"]))[:80]
     return f"{where}: {what[0].lower()}{what[1:]}." if where else f"{what}."
 
 

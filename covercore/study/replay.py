@@ -1,36 +1,43 @@
 """From a study to its placement and its task."""
 
 from covercore.base.errors import InputError
-from covercore.base.progress import stage
+from covercore.base.progress import each, stage
 from covercore.graph.spectrum import spectrum
 from covercore.options.discovery import add_pair, add_step
 from covercore.options.placement import Placement, Step
-from covercore.options.registry import METHODS, method_named
+from covercore.options.registry import METHODS
 from covercore.study.model import Study
 from covercore.study.sources import world_of
-
-
-class StepFailed(InputError):
-    """A step cannot be taken. The `good` steps before it can."""
-
-    def __init__(self, message: str, good: int) -> None:
-        super().__init__(message)
-        self.good = good
+from covercore.study.steps import StepRecord, record_of, step_of
 
 
 def placement_of(study: Study) -> Placement:
-    """Replay the steps taken. Each is cached, so only a new one costs time."""
+    """The options after the steps taken. A method runs only for a step that holds none yet."""
     placed = Placement(world_of(study.world), study.laplacian)
-    for number, step in enumerate(study.taken):
+    for number, record in enumerate(study.taken):
         with stage(number / study.position, (number + 1) / study.position, "Placing options"):
-            try:
-                if isinstance(step, str):
-                    placed = add_step(placed, step, study.seed)
-                else:
-                    placed = add_pair(placed, *step)
-            except InputError as error:
-                raise StepFailed(str(error), number) from None
+            placed = take_step(placed, record, study.seed)
     return placed
+
+
+def take_step(placed: Placement, record: StepRecord, seed: int) -> Placement:
+    if record.hand_pair:
+        return add_pair(placed, *record.hand_pair)
+    if record.options:
+        return placed.then(step_of(placed.world, record))
+    return add_step(placed, record.method, seed)
+
+
+def with_options_recorded(study: Study) -> Study:
+    """The same study, in which every step taken holds its options."""
+    if all(record.options for record in study.taken):
+        return study
+    placed = placement_of(study)
+    taken = tuple(
+        record if record.options else record_of(placed.world, step)
+        for record, step in zip(study.taken, placed.steps, strict=True)
+    )
+    return study.with_steps(taken, study.waiting)
 
 
 def goal_of(study: Study) -> tuple[int, ...] | str:
@@ -45,22 +52,23 @@ def goal_of(study: Study) -> tuple[int, ...] | str:
 
 
 def checked(study: Study) -> Placement:
-    """The study's placement, once its names are known to exist and its spectrum is at hand."""
-    method_named(study.explore.method)
+    """The study's placement, once its names are known to exist and its spectra are at hand."""
     goal_of(study)
     placed = placement_of(study)
-    for steps in range(len(placed.steps) + 1):
-        with stage(0.5, 1, "Finding eigenvectors"):
-            spectrum(placed.after(steps).graph, study.laplacian)
+    each(
+        lambda steps: spectrum(placed.after(steps).graph, study.laplacian),
+        range(len(placed.steps) + 1),
+        "Finding eigenvectors",
+    )
     return placed
 
 
 def next_step(study: Study, placed: Placement) -> Step | None:
     """What Add pair would do, where that is quick to find out."""
-    method = METHODS[study.explore.method]
-    if method.whole_set or placed.world.states > method.previewed_up_to:
+    method = METHODS.get(study.explore.method)
+    if not method or method.whole_set or placed.world.states > method.previewed_up_to:
         return None
     try:
-        return add_step(placed, method.name, study.seed).steps[-1]
+        return placement_of(study.then(method.name)).steps[-1]
     except InputError:
         return None

@@ -17,6 +17,8 @@ from covercore.worlds.layout import Cells
 from covercore.worlds.registry import world_kind
 from covercore.worlds.world import World
 
+DRAWN_TITLE = "Your map"
+
 Title = Annotated[str, Field(max_length=300)]
 
 
@@ -40,6 +42,25 @@ class BuiltIn(_Source):
     name: str = "four-room"
     parameters: dict[str, int | float] = Field(default={}, max_length=20)
 
+    @property
+    def identity(self) -> str:
+        """Sources that share one are the same world, perhaps resized, redrawn or with a slip."""
+        return self.name
+
+    def with_parameter(self, name: str, value: float | None) -> "BuiltIn":
+        """Defaults are left out, so that + and then − gives the same source again."""
+        rule = next((one for one in world_kind(self.name).parameters if one.name == name), None)
+        if rule is None:
+            raise InputError(f"This world has no parameter {name[:40]!r}.")
+        if value is None:
+            value = rule.default
+        whole = float(value).is_integer()
+        checked = replace(rule, name=rule.label).check(int(value) if whole else value)
+        parameters = {**self.parameters, name: checked}
+        if checked == rule.default:
+            del parameters[name]
+        return BuiltIn(name=self.name, parameters=dict(sorted(parameters.items())))
+
     def settings(self) -> dict[str, float]:
         """Every parameter of this world, checked, with defaults for those not given."""
         kind = world_kind(self.name)
@@ -56,9 +77,14 @@ class BuiltIn(_Source):
 
 class MapSource(_Source):
     kind: Literal["map"] = "map"
-    title: Title = "Your map"
+    title: Title = DRAWN_TITLE
     text: str = Field(max_length=MAX_BYTES)
-    slip: float = Field(default=0.0, ge=SLIP.low, le=SLIP.high)
+    slip: float = Field(default=0.0, ge=SLIP.low, le=SLIP.high, title=SLIP.label)
+
+    @cached_property
+    def identity(self) -> str:
+        """The Build page's drawing stays one world as it is redrawn. Other maps go by content."""
+        return "drawn map" if self.title == DRAWN_TITLE else digest(self.title, self.text)
 
     def build(self) -> World:
         return replace(read_map(self.text).world(slip=self.slip), title=self.title)
@@ -74,6 +100,10 @@ class GraphSource(_Source):
     start: int = Field(default=0, ge=0)
     goal: tuple[Annotated[int, Field(ge=0)], ...] = Field(default=(), fail_fast=True)
     episode_steps: int = Field(default=500, ge=1, le=10_000_000)
+
+    @property
+    def identity(self) -> str:
+        return self.key
 
     def build(self) -> World:
         check_size(edges=self.edges.count(" ") // 2)

@@ -13,6 +13,8 @@ from urllib.parse import urlsplit
 import psutil
 from playwright.sync_api import expect, sync_playwright
 
+from covercore.study.links import link_to
+
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 PATIENCE = 90_000  # milliseconds; the first run compiles kernels
 expect.set_options(timeout=PATIENCE)
@@ -97,7 +99,7 @@ def settled(page):
         """() => {
             const all = (selector) => [...document.querySelectorAll(selector)];
             const calm = all('[data-test-script-state="notRunning"] .stElementContainer').length
-                && !all('.cc-pending, [data-testid="stSkeleton"]').length
+                && !all('.cc-pending, [data-sending], [data-ahead], [data-testid="stSkeleton"]').length
                 && all('.stBidiComponent').every((host) => host.querySelector('[aria-busy=false]'))
                 && all('.cc-chart').every((chart) => !chart.finishMorph);
             window.calmSince = calm ? window.calmSince ?? performance.now() : null;
@@ -112,10 +114,38 @@ def button(page, name):
 
 def choose(page, label, option):
     """Pick an option in a select box."""
-    box = page.get_by_role("combobox", name=label).filter(visible=True).first
-    box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option, exact=True).click()
+    select_box(page, label).select_option(label=option)
+
+
+def select_box(page, label):
+    return page.get_by_role("combobox", name=label, exact=True).filter(visible=True).first
+
+
+def chosen(page, label):
+    """The option that a select box shows."""
+    return select_box(page, label).locator("option:checked")
+
+
+def pick(page, name):
+    """Click a tab, or one of a row of choices."""
+    page.get_by_role("radio", name=name, exact=True).click()
+
+
+def type_in(page, label, value):
+    box = page.get_by_label(label, exact=True).filter(visible=True).first
+    box.fill(str(value))
+    box.press("Enter")
+
+
+def open_settings(page, section=None):
+    if not page.locator(".cc-menu[open]").count():
+        page.locator(".cc-menu > summary").click()
+    if section and not page.locator(".cc-section[open] > summary", has_text=section).count():
+        page.locator(".cc-section > summary", has_text=section).click()
+
+
+def address(server, study, page=""):
+    return f"{server.url}/{page}?{link_to(study).query}"
 
 
 def state_point(page, key, state):

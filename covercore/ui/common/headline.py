@@ -2,11 +2,13 @@
 
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from covercore.base.estimate import Estimate, significant
 from covercore.graph.graph import Laplacian
 from covercore.graph.spectrum import same_lambda2
+
+_AGAINST = " against no options"
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,13 @@ class Headline:
     change: str = ""
     mood: str = "level"  # or "better" or "worse"
     hint: str = ""
+
+    def not_comparable(self, edges: int) -> "Headline":
+        """For options that add more edges than pairs would, so that a change is no win."""
+        if self.mood == "level":
+            return self
+        change = f"{self.change.removesuffix(_AGAINST)}, with {edges} edges"
+        return replace(self, change=change, mood="level")
 
 
 def lambda2_headline(
@@ -72,4 +81,4 @@ def _change(value: float, baseline: float) -> str:
     percent = 100 * abs(ratio - 1)
     size = f"{percent:.0f}%" if percent >= 1 else f"{significant(percent, 1)}%"
     size = f"×{significant(ratio, 2)}" if ratio >= 2 else size
-    return f"{'▲' if ratio > 1 else '▼'} {size} against no options"
+    return f"{'▲' if ratio > 1 else '▼'} {size}{_AGAINST}"

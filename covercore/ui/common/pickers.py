@@ -1,134 +1,93 @@
 """Controls that several pages share: the world, its size, the goal and the learner."""
 
 from collections.abc import Callable
-from functools import partial
 
-import streamlit as st
-
-from covercore.learning.settings import MAX_EPISODE_STEPS, MAX_EPISODES
-from covercore.study.sources import BuiltIn, world_of
-from covercore.ui.shell.session import session
-from covercore.ui.shell.widgets import bound, synced
-from covercore.worlds.gridmap import SLIP
+from covercore.base.text import shortened
+from covercore.study.command import Command
+from covercore.study.commands import ChooseWorld, ReshapeWorld
+from covercore.study.model import Study
+from covercore.study.sources import BuiltIn, MapSource, world_of
+from covercore.study.workspace import Workspace
+from covercore.ui.common import settings
+from covercore.ui.shell import controls
 from covercore.worlds.registry import WORLDS
 
-_OWN = "own"
 
-
-def world_picker(width: int = 180, label_visibility: str = "collapsed") -> None:
-    visitor = session()
-    source = visitor.study.world
-    labels = {name: kind.label for name, kind in WORLDS.items()}
-    if visitor.own:
-        title = visitor.own.title or "Your world"
-        # A select box knows its options by their labels, so no two may be alike.
-        labels = {_OWN: f"{title} (yours)" if title in labels.values() else title, **labels}
-
-    def choose(name: str) -> None:
-        visitor.open_world(visitor.own if name == _OWN and visitor.own else BuiltIn(name=name))
-
-    synced(
-        st.selectbox,
-        "World",
-        "world",
-        source.name if isinstance(source, BuiltIn) else _OWN,
-        choose,
-        options=list(labels),
-        format_func=labels.get,
-        width=width,
-        label_visibility=label_visibility,
+def world_picker(workspace: Workspace) -> str:
+    """The visitor's own worlds, the latest first, and then the built-in ones."""
+    source = workspace.study.world
+    labels: dict[str, str] = {}
+    built_in = {name: kind.label for name, kind in WORLDS.items()}
+    for own in (source, *(study.world for study in reversed(workspace.left))):
+        if not isinstance(own, BuiltIn) and own.identity not in labels:
+            title = shortened(own.title) or "Your world"
+            taken = {*labels.values(), *built_in.values()}
+            names = (title, *(f"{title} ({number})" for number in range(2, len(taken) + 2)))
+            labels[own.identity] = next(name for name in names if name not in taken)
+    options = labels | built_in
+    return controls.select(
+        "World", ChooseWorld(), options, source.identity, look="unlabelled world"
     )
 
 
-def world_parameters() -> None:
-    """Size, slip and the like, for the world that is open."""
-    visitor = session()
-    source = visitor.study.world
-    if source.kind == "map":
-        bound(
-            st.number_input, SLIP.label, "world.slip", min_value=0.0, max_value=SLIP.high, step=0.05
+def world_settings(study: Study) -> list[str]:
+    """Size, slip and the like for the open world, then the Laplacian and the seed."""
+    source, shape = study.world, ""
+    if isinstance(source, MapSource):
+        shape = settings.number(study, "world.slip", 0.05)
+    elif isinstance(source, BuiltIn) and WORLDS[source.name].parameters:
+        shape = parameter_inputs(
+            source, lambda name: ReshapeWorld(world=source.name, parameter=name)
         )
-    if isinstance(source, BuiltIn):
-        parameter_inputs(source, visitor.open_world)
+    laplacians = {"combinatorial": "Combinatorial", "normalized": "Normalized"}
+    laplacian, seed = (
+        settings.select(study, "laplacian", laplacians),
+        settings.number(study, "seed"),
+    )
+    return [shape, controls.row(laplacian, seed, look="fill")]
 
 
-def parameter_inputs(source: BuiltIn, on_edit: Callable[[BuiltIn], None], prefix: str = "") -> None:
-    def resize(name: str, value: float) -> None:
-        on_edit(BuiltIn(name=source.name, parameters={**source.parameters, name: value}))
-
-    for rule in WORLDS[source.name].parameters:
-        number = type(rule.default)
-        synced(
-            st.number_input,
+def parameter_inputs(source: BuiltIn, command_for: Callable[[str], Command]) -> str:
+    boxes = (
+        controls.number(
             rule.label,
-            f"{prefix}{source.name}-{rule.name}",
-            number(source.parameters.get(rule.name, rule.default)),
-            partial(resize, rule.name),
-            min_value=number(rule.low),
-            max_value=number(rule.high),
-            step=1 if number is int else 0.05,
+            command_for(rule.name),
+            source.parameters.get(rule.name, rule.default),
+            low=rule.low,
+            high=rule.high,
+            step=1 if isinstance(rule.default, int) else 0.05,
         )
+        for rule in WORLDS[source.name].parameters
+    )
+    return controls.row(*boxes, look="fill")
 
 
-def goal_picker(label_visibility: str = "collapsed") -> None:
-    visitor = session()
-    goal = visitor.study.goal
+def goal_picker(study: Study) -> str:
     labels = {"default": "Usual goal", "random": "Random goal each run"}
-    if goal.state:
+    if study.goal.state:
         labels["state"] = "Your goal"
-    bound(
-        st.selectbox,
-        "Goal",
-        "goal.kind",
-        options=list(labels if goal.kind in labels else [*labels, goal.kind]),
-        format_func=lambda kind: labels.get(kind, "Your goal"),
-        label_visibility=label_visibility,
+    return settings.select(study, "goal.kind", labels, "unlabelled goal")
+
+
+def curve_picker(study: Study, path: str) -> str:
+    return settings.choice(study, path, {"return": "Return", "steps": "Steps"})
+
+
+def learner_settings(study: Study) -> list[str]:
+    usual_steps = f"{world_of(study.world).episode_steps:,}"
+    lengths = (
+        settings.number(study, "learner.episodes", 10),
+        settings.number(study, "learner.steps", 100, placeholder=usual_steps),
     )
-
-
-def curve_picker(path: str) -> None:
-    bound(
-        st.segmented_control,
-        "Curve",
-        path,
-        options=["return", "steps"],
-        format_func=str.capitalize,
-        required=True,
-        label_visibility="collapsed",
+    rates = (
+        settings.number(study, f"learner.{name}", 0.01) for name in ("alpha", "gamma", "epsilon")
     )
-
-
-def learner_settings() -> None:
-    study = session().study
-    usual_steps = world_of(study.world).episode_steps
-    with st.container(horizontal=True):
-        bound(st.number_input, "Episodes", "learner.episodes", min_value=1, max_value=MAX_EPISODES)
-        bound(
-            st.number_input,
-            "Steps per episode",
-            "learner.steps",
-            min_value=1,
-            max_value=MAX_EPISODE_STEPS,
-            placeholder=f"{usual_steps:,}",
-        )
-    with st.container(horizontal=True):
-        for label, name in (
-            ("Rate α", "alpha"),
-            ("Discount γ", "gamma"),
-            ("Exploring ε", "epsilon"),
-        ):
-            bound(st.number_input, label, f"learner.{name}", step=0.01, format="%g")
-    bound(st.toggle, "Learn from the moves inside options", "learner.primitive_updates")
-    bound(
-        st.toggle,
-        "Intra-option learning, with interruption",
-        "learner.intra_option",
-        help="Lets every agent leave an option half way, so that it need not settle on detours.",
+    interrupting = (
+        "Lets every agent leave an option half way, so that it need not settle on detours."
     )
-
-
-def laplacian_and_seed() -> None:
-    with st.container(horizontal=True):
-        options = ("combinatorial", "normalized")
-        bound(st.selectbox, "Laplacian", "laplacian", options=options, format_func=str.capitalize)
-        bound(st.number_input, "Seed", "seed", min_value=0, max_value=2**32 - 1)
+    return [
+        controls.row(*lengths, look="fill"),
+        controls.row(*rates, look="fill"),
+        settings.toggle(study, "learner.primitive_updates"),
+        settings.toggle(study, "learner.intra_option", interrupting),
+    ]

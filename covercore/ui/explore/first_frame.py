@@ -12,17 +12,26 @@ from covercore.options.ceiling import lambda2_ceiling
 from covercore.options.placement import Placement
 from covercore.study.model import Study
 from covercore.study.replay import goal_of, next_step, placement_of
+from covercore.study.workspace import Workspace
 from covercore.ui.common.headline import Headline, headlines_html, lambda2_headline
-from covercore.ui.explore.story import explain, invite_second
-from covercore.ui.shell.component import chart_payload, payload
-from covercore.ui.shell.widgets import text_html
+from covercore.ui.explore.commands import PickState
+from covercore.ui.explore.controls import toolbar
+from covercore.ui.explore.story import explain, invite_second, unlike_pairs
+from covercore.ui.shell.payloads import chart_payload, markup_payload, text_html
 
 PANEL_HEIGHT = "var(--cc-panel)"
 
 
+def first_frame(workspace: Workspace) -> dict[str, str]:
+    """Each component's payload, by its key."""
+    study = workspace.study
+    selected = workspace.selected if study.explore.click == "join" else None
+    return {"toolbar": markup_payload(toolbar(workspace)), **_figures(study, selected)}
+
+
 @cached
-def first_frame(study: Study, first: int | None) -> dict[str, str]:
-    """Each component's payload, by its key. `first` is a state that waits for its partner."""
+def _figures(study: Study, first: int | None) -> dict[str, str]:
+    """`first` is a state that waits for its partner."""
     placed, goal = placement_of(study), goal_of(study)
     if first is None:
         shading, story = eigenvector_shading(placed, study.explore.eigenvector), explain(placed)
@@ -36,17 +45,23 @@ def first_frame(study: Study, first: int | None) -> dict[str, str]:
     marked = () if isinstance(goal, str) else goal
     world = world_map(placed, shading, goal=marked, preview=preview, selected=selected)
     drawing = spectral_drawing(placed, shading, selected=selected)
+    pick = PickState(world=study.world.key)
+    sentence = text_html(story, "story")
+    if selected:
+        sentence = f'<div class="cc-selecting">{sentence}</div>'  # Escape then lets the state go
     return {
-        "lambda2": payload("markup", headlines_html([_lambda2(placed)])),
-        "sentence": payload("markup", text_html(story, "story")),
-        "map": chart_payload(world, "Map", PANEL_HEIGHT, True, "explore"),
-        "drawing": chart_payload(drawing, "Spectral drawing", PANEL_HEIGHT, True, "explore"),
+        "lambda2": markup_payload(headlines_html([_lambda2(placed)])),
+        "sentence": markup_payload(sentence),
+        "map": chart_payload(world, "Map", PANEL_HEIGHT, pick, "explore"),
+        "drawing": chart_payload(drawing, "Spectral drawing", PANEL_HEIGHT, pick, "explore"),
     }
 
 
 def _lambda2(placed: Placement) -> Headline:
     baseline = placed.after(0).lambda2 if placed.options else None
     card = lambda2_headline(placed.lambda2, placed.laplacian, baseline)
+    if unlike_pairs(placed):
+        return card.not_comparable(len(placed.graph.added))
     if placed.method == "refined" and (ceiling := lambda2_ceiling(placed)):
         return replace(card, interval=f"ceiling {significant(ceiling)}")
     return card

@@ -1,6 +1,5 @@
 """The Explore page's sampled figures. They come after λ₂ and the drawings, and then sharpen."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import streamlit as st
@@ -13,21 +12,18 @@ from covercore.experiments import sampling
 from covercore.figures.curves import learning_curves, trend
 from covercore.learning.result import Learning
 from covercore.options.placement import Placement
+from covercore.study.commands import Allow, Halt
 from covercore.study.model import Study
+from covercore.ui.common import pickers
 from covercore.ui.common.headline import headlines_html, steps_headline
 from covercore.ui.explore.first_frame import PANEL_HEIGHT
-from covercore.ui.shell.component import chart
-from covercore.ui.shell.session import session
-from covercore.ui.shell.widgets import say
-from covercore.ui.shell.working import asked_for, working
+from covercore.ui.explore.story import unlike_pairs
+from covercore.ui.shell.component import chart, say, show
+from covercore.ui.shell.controls import button, row
+from covercore.ui.shell.progress import working
 
 _COVER_HINT = "Steps a random walk needs to see every state; an option counts as one. 95% interval."
 _REWARD_HINT = "Moves the Q-learner makes before it first finds the goal. 95% interval over runs."
-
-
-def thorough_wish(placed: Placement) -> Hashable:
-    """What "Sample more" adds to the slow work that a visitor allows."""
-    return ("thorough", placed.key)
 
 
 @dataclass
@@ -51,14 +47,19 @@ class SampledFigures:
         self._shown = self._headlines(self._stale)
         self._slot = st.html(self._shown)
 
-    def fill(self, curves: DeltaGenerator, trends: DeltaGenerator, more: DeltaGenerator) -> None:
-        study, placed, visitor = self.study, self.placed, session()
-        thorough = thorough_wish(placed) in visitor.allowed
+    def show_controls(self) -> None:
+        task = (pickers.curve_picker(self.study, "explore.curve"), pickers.goal_picker(self.study))
+        self._more = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+        with self._more:
+            show("task", row(*task, look="cc-under"))
+
+    def fill(self, curves: DeltaGenerator, trends: DeltaGenerator) -> None:
+        study, placed, thorough = self.study, self.placed, sampling.is_thorough(self.study)
         budget = sampling.THOROUGH if thorough else sampling.SHARP
         runs = sampling.learning_runs(study, placed, thorough)
         if self._stale:
             st.session_state.pop("sampled", None)
-        with working("sampling", visitor.cancel if thorough else None):
+        with working("sampling", Halt(page="explore") if thorough else None):
             sharpens = not self._cover(sampling.ROUGH) and self._stale
             if sharpens:
                 self._show(pending=True)
@@ -83,10 +84,10 @@ class SampledFigures:
             chart(figure, "trend", "λ₂ and cover time by number of options", height="5.75rem")
         self._show(pending=False)
         st.session_state["sampled"] = (self._subject, self.covers, self.waits)
-        with more:
-            if not thorough and not (final and runs == study.explore.runs):
-                hint = f"So far: {counted(self._walks(), 'walk')} and {counted(runs, 'run')}."
-                asked_for(thorough_wish(placed), "Sample more", help=hint)
+        if not thorough and not (final and runs == study.explore.runs):
+            hint = f"So far: {counted(self._walks(), 'walk')} and {counted(runs, 'run')}."
+            more = button("Sample more", Allow(names=(sampling.MORE_SAMPLES,)), hint=hint)
+            self._more.html(more, width="content")
 
     def _show(self, pending: bool) -> None:
         if (headlines := self._headlines(pending)) != self._shown:
@@ -117,13 +118,12 @@ class SampledFigures:
 
     def _headlines(self, pending: bool) -> str:
         worst = self.study.explore.cover_start == "worst"
-        cards = [
-            steps_headline(
-                f"Cover time{', worst start' * worst} (steps)", *self.covers, _COVER_HINT
-            ),
-            steps_headline("Steps to first reward", *self.waits, _REWARD_HINT),
-        ]
+        label = "Cover time, worst start (steps)" if worst else "Cover time (steps)"
+        cover = steps_headline(label, *self.covers, _COVER_HINT)
+        if unlike_pairs(self.placed):
+            cover = cover.not_comparable(len(self.placed.graph.added))
+        cards = [cover, steps_headline("Steps to first reward", *self.waits, _REWARD_HINT)]
         if not pending and self.waits[0] is None:
             cards[-1] = replace(cards[-1], value="–", change="not run yet")
         late = ("trend",) if self.waits[0] else ("curves", "trend")
-        return headlines_html(cards, late if pending else ())
+        return f'<div class="cc-sampled">{headlines_html(cards, late if pending else ())}</div>'

@@ -19,7 +19,22 @@ def explain(placed: Placement) -> str:
         action = f"Joined {a} and {b}{comma} {step.reason}"
     else:
         action = step.reason.rstrip(".")
-    return f"{action}: {_effect(before, placed)}. {step.note}".strip()
+    sentences = (f"{action}: {_effect(before, placed)}.", _extra_edges(placed), step.note)
+    return " ".join(filter(None, sentences))
+
+
+def unlike_pairs(placed: Placement) -> bool:
+    """Whether the options add more edges than as many options in pairs would."""
+    return 2 * len(placed.graph.added) > len(placed.options) + 1
+
+
+def _extra_edges(placed: Placement) -> str:
+    if not unlike_pairs(placed):
+        return ""
+    return (
+        f"They add {len(placed.graph.added)} edges where pairs would add "
+        f"{len(placed.options) // 2}, which flatters λ₂ and the cover time."
+    )
 
 
 def invite_second(name: str, joined: Joined) -> str:
@@ -29,10 +44,10 @@ def invite_second(name: str, joined: Joined) -> str:
         f"{'the' if joined.exact else 'an estimate of the'} λ₂ that joining it to {shortened(name)}"
     )
     if low == high:
-        return f"Now click a second state. For every one, {what} would give is {low}."
-    return (
-        f"Now click a second state. The shade is {what} would give: {low} (pale) to {high} (dark)."
-    )
+        return (
+            f"Now click a second state, or press Escape. For every one, {what} would give is {low}."
+        )
+    return f"Now click a second state, or press Escape. The shade is {what} would give: {low} (pale) to {high} (dark)."
 
 
 def _told_apart(a: float, b: float) -> tuple[str, str]:

@@ -3,66 +3,68 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 import streamlit as st
 
 from covercore.base.cache import cached
-from covercore.study.replay import placement_of
-from covercore.study.saving import FILE_NAME, LINK_PARAMETER, to_json, to_token
-from covercore.ui.explore.sampled_view import thorough_wish
+from covercore.study.commands import OpenFile
+from covercore.study.links import link_to
+from covercore.study.model import Study
+from covercore.study.saving import FILE_NAME, to_json
+from covercore.study.workspace import Workspace
 from covercore.ui.share import exports
 from covercore.ui.share.script import script_for
-from covercore.ui.shell.component import mount, use_styles
-from covercore.ui.shell.session import Session
-from covercore.ui.shell.widgets import say
+from covercore.ui.shell.component import say, upload_box
+from covercore.ui.shell.session import workspace
 
-TOO_LARGE = (
-    "This world is too large for a link, so a reload would lose it. "
-    "Save the study from the Share menu to keep it."
-)
 _MOST_QR_CHARACTERS = 1_500  # phones give up on denser codes
 _DENSE_QR_CHARACTERS = 500
 
 
-def share_menu(visitor: Session, page: str, linked: bool) -> None:
-    """`page` is the open page's name, and `linked` says whether the address holds the study."""
-    use_styles("share")
+def share_menu(page: str) -> None:
+    """`page` is the open page's name."""
+    study = workspace().study
     with st.container(key="sharing"):
-        icon = ":material/share:" if linked else ":material/warning:"
-        menu = st.popover("Share", key="share", on_change="rerun", icon=icon)
-        mount("address", {"parameter": LINK_PARAMETER, "unsaved": not linked}, "address")
-    if not linked and st.session_state.get("warned") != visitor.study.world.key:
-        st.session_state["warned"] = visitor.study.world.key
-        st.toast(TOO_LARGE, icon=":material/warning:", duration="long")
+        # A new key closes the menu, once a file has led somewhere.
+        key = f"share-{workspace().destination.number}"
+        menu = st.popover("Share", key=key, on_change="rerun", icon=":material/share:")
     if menu.open:
         with menu, st.container(key="share-menu", width=400):
             link, files, results = st.tabs(["Link", "Save or open", "Export"])
             with link:
-                _link(visitor, page)
+                _link(workspace(), page)
             with files:
-                _files(visitor, page)
+                _offer_study(study, page, "file")
+                upload_box("Open a saved study", "study-file", lambda data, _: OpenFile(data=data))
             with results:
-                _results(visitor)
+                _results(study)
 
 
-def _link(visitor: Session, page: str) -> None:
-    token = to_token(visitor.study)
-    if token is None:
-        say("This world is too large for a link, and a reload would lose it.", "problem")
-        _offer_study(visitor, page, "instead")
+def _link(workspace: Workspace, page: str) -> None:
+    study = workspace.study
+    found = link_to(study)
+    if found is None:
+        say("This world is too large for a link. Save the study to pass it on.", "problem")
+        _offer_study(study, page, "instead")
         return
     address = urlsplit(st.context.url or "")
-    query = urlencode({**st.query_params.to_dict(), LINK_PARAMETER: token})
-    link = f"{address.scheme}://{address.netloc}{address.path or '/'}?{query}"
+    path = address.path if page != "explore" else f"{address.path.rstrip('/')}/"
+    link = f"{address.scheme}://{address.netloc}{path}?{found.query}".removesuffix("?")
     st.code(link, language=None)
-    if len(link) > _MOST_QR_CHARACTERS:
-        say("The link restores this page and the whole study, but is too long for a QR code.")
-        _offer_study(visitor, page, "instead")
+    if len(link) <= _MOST_QR_CHARACTERS:
+        look = "cc-qr dense" if len(link) > _DENSE_QR_CHARACTERS else "cc-qr"
+        st.html(f'<img class="{look}" alt="QR code of the link" src="{_qr_code(link)}">')
     else:
-        dense = " dense" * (len(link) > _DENSE_QR_CHARACTERS)
-        st.html(f'<img class="cc-qr{dense}" alt="QR code of the link" src="{_qr_code(link)}">')
+        say("The link is too long for a QR code.")
+    if found.left_out:
+        say(f"The link has no room for {', nor for '.join(found.left_out)}.", "problem")
+    elif page == "build" and study.draft.way == "upload" and workspace.upload:
+        say("The link does not hold this upload until you press Explore this world.", "problem")
+    else:
         say("The link restores this page, with the world, steps, settings and seed.")
+    if found.left_out or len(link) > _MOST_QR_CHARACTERS:
+        _offer_study(study, page, "instead")
     if _is_local(address.hostname or ""):
         say(
             "This address works on this computer only. For a room, start the app with "
@@ -81,47 +83,20 @@ def _qr_code(link: str) -> str:
     return segno.make_qr(link, error="L").png_data_uri(scale=8, light="#fff")
 
 
-def _files(visitor: Session, page: str) -> None:
-    key = f"study-file-{st.session_state.get('studies-opened', 0)}"
-
-    def open_file() -> None:
-        if file := st.session_state[key]:
-            # A new key empties the box, so that the same file can be opened again.
-            st.session_state["studies-opened"] = st.session_state.get("studies-opened", 0) + 1
-            st.session_state["share"] = False
-            visitor.open_file(file.getvalue())
-
-    _offer_study(visitor, page, "file")
-    st.file_uploader("Open a saved study", key=key, on_change=open_file)
-
-
-def _offer_study(visitor: Session, page: str, key: str) -> None:
-    contents = partial(to_json, visitor.study, page)
+def _offer_study(study: Study, page: str, key: str) -> None:
+    contents = partial(to_json, study, page)
     _offer("Save the study", contents, FILE_NAME, key=f"save-{key}", type="primary")
 
 
-def _results(visitor: Session) -> None:
-    study = visitor.study
-    thorough = thorough_wish(placement_of(study)) in visitor.allowed
+def _results(study: Study) -> None:
     say("Explore's world, options and figures. Each chart has its own SVG and PNG buttons.")
-    for label, name, contents in (
-        (
-            "Figures for each step (CSV)",
-            "steps.csv",
-            lambda: exports.steps_table(study, thorough).to_csv(),
-        ),
-        (
-            "Learning curves (CSV)",
-            "curves.csv",
-            lambda: exports.curves_table(study, thorough).to_csv(),
-        ),
-        ("Graph with its options (GraphML)", "graph.graphml", lambda: exports.graphml(study)),
-        (
-            "Script that reproduces them (Python)",
-            "reproduce.py",
-            lambda: script_for(study, thorough),
-        ),
-    ):
+    files: dict[str, tuple[str, Callable[[], str]]] = {
+        "steps.csv": ("Figures for each step (CSV)", lambda: exports.steps_table(study).to_csv()),
+        "curves.csv": ("Learning curves (CSV)", lambda: exports.curves_table(study).to_csv()),
+        "graph.graphml": ("Graph with its options (GraphML)", partial(exports.graphml, study)),
+        "reproduce.py": ("Script that reproduces them (Python)", partial(script_for, study)),
+    }
+    for name, (label, contents) in files.items():
         _offer(label, contents, f"covercore-{name}")
 
 

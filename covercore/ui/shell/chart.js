@@ -1,15 +1,21 @@
 // Draws a Plotly figure in place, in the page's colours, with download buttons.
 
+import { pageBackground } from "./internals.js";
+import * as morph from "./morph.js";
+import * as states from "./states.js";
+
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, doubleClick: false };
 
-function background() {
-  return getComputedStyle(document.querySelector(".stApp")).backgroundColor;
+// The label as a file's name: "λ₂ and cover time" gives "lambda2-and-cover-time".
+function fileName(label) {
+  return label.normalize("NFKC").toLowerCase().replaceAll("λ", "lambda").replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
 }
 
+// A trace with `meta.preview` shows what a click would do, and is no part of the result.
 function download(Plotly, element, format) {
   const { data, layout, clientWidth: width, clientHeight: height } = element.plot;
-  const figure = { data, layout: { ...layout, paper_bgcolor: background() } };
-  const filename = element.label.toLowerCase().replace(/\W+/g, "-");
+  const figure = { data: data.filter(({ meta }) => !meta?.preview), layout: { ...layout, paper_bgcolor: pageBackground() } };
+  const filename = fileName(element.label);
   Plotly.downloadImage(figure, { format, filename, width, height, scale: format === "png" ? 3 : 1 });
 }
 
@@ -34,9 +40,9 @@ function build(Plotly, element) {
   watcher.observe(element);
 }
 
-export default async function (element, { figure, label, height, picks, group }, tools) {
+export default async function (element, { figure, label, height, pick, group }, tools) {
   element.style.height = height;
-  const [Plotly, states, morph] = await Promise.all([tools.plotly(), tools.load("states"), tools.load("morph")]);
+  const Plotly = await tools.plotly();
   if (!tools.current() || !element.isConnected) return;
   if (element.plot) {
     // A redraw takes several frames. First let the page paint its new numbers.
@@ -52,7 +58,7 @@ export default async function (element, { figure, label, height, picks, group },
     width: element.clientWidth || 300,
     height: element.clientHeight || 300,
     font: { color, family: fontFamily, size: parseFloat(fontSize) * 0.86, ...figure.layout.font },
-    hoverlabel: { bgcolor: background(), font: { color, family: fontFamily }, namelength: -1 },
+    hoverlabel: { bgcolor: pageBackground(), font: { color, family: fontFamily }, namelength: -1 },
   });
   for (const [name, axis] of Object.entries(layout)) {
     if (/^[xy]axis/.test(name) && axis.title) axis.title.font ??= { size: layout.font.size };
@@ -60,6 +66,6 @@ export default async function (element, { figure, label, height, picks, group },
   layout.legend.font = { size: layout.font.size * 0.88 };
   const before = element.states;
   Plotly.react(element.plot, figure.data, layout, CONFIG);
-  states.attach(element, { picks, group }, tools);
+  states.attach(element, { pick, group }, tools);
   if (layout.meta?.morph && !tools.still) morph.start(element, before, tools);
 }

@@ -1,75 +1,52 @@
-"""Mount one of the scripts in `static/` on the page, and hear what it sends back.
+"""Put things on the page. One Streamlit component runs every script, chart and control.
 
-`st.plotly_chart` rebuilds a chart on every change, and loses clicks. `chart` updates it in place.
+Streamlit's own widgets hold a copy of their value, and its charts are rebuilt at each change.
+These hold nothing, update in place, and send commands.
 """
 
 import json
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 from typing import Any
 
-import plotly
 import streamlit as st
-import streamlit.components.v1
-from pydantic_core import to_json
-from streamlit.runtime import Runtime
 
-from covercore.base.cache import digest
+from covercore.base.table import Table
 from covercore.figures.style import Figure
-from covercore.ui.shell.session import Listener, session
-
-STATIC = Path(__file__).parent / "static"
+from covercore.study.command import Command
+from covercore.ui.shell import assets, controls
+from covercore.ui.shell.internals import server_id
+from covercore.ui.shell.payloads import Voice, chart_payload, markup_payload, payload, text_html
+from covercore.ui.shell.session import command_log, snapshot
 
 _LOADER = """
 export default async function (component) {
-  window.ccGlue ??= await import(new URL("%(static)s/glue.js?%(version)s", location.href));
-  window.ccGlue.mount(component, new URL("%(plotly)s", location.href));
+  window.ccGlue ??= await import(new URL("%s/shell/glue.js", location.href));
+  window.ccGlue.mount(component);
 }"""
 
 
-def mount(script: str, data: Any, key: str, on_event: Listener | None = None) -> None:
-    """Run the default export of `static/<script>.js` now, and again whenever `data` changes.
+def mount(script: str, data: Any, key: str) -> None:
+    """Run the default export of `ui/<script>.js` now, and again whenever `data` changes.
 
-    It gets `(element, data, tools)`, where `tools.send(event)` reaches `on_event` exactly once and
-    in order, however fast events come. `static/glue.js` lists the other tools.
+    It gets `(element, data, tools)`. `shell/glue.js` lists the tools; `tools.send` sends a command.
     """
-    mount_payload(payload(script, data), key, on_event)
+    mount_payload(payload(script, data), key)
 
 
-def payload(script: str, data: Any) -> str:
-    text = to_json(data, inf_nan_mode="null", fallback=lambda array: array.tolist()).decode()
-    return f"{script}\n{text}"
-
-
-def mount_payload(
-    content: str, key: str, on_event: Listener | None = None, *, direct: bool = False
-) -> None:
-    """With `direct`, the element takes part in `ui.direct`'s answers."""
-    visitor = session()
-    if on_event:
-        visitor.listeners[key] = on_event
-    header = {"key": key, "session": visitor.name, "heard": visitor.last_events.get(key, 0)}
-    if direct:
-        header["latest"] = visitor.latest_event
+def mount_payload(content: str, key: str) -> None:
+    drawn = snapshot()
+    header = {"key": key, "log": command_log().name, "applied": drawn.applied, "heard": drawn.heard}
     data = f"{json.dumps(header)}\n{content}".encode()
-    _component(id(Runtime.instance()))(key=key, data=data, on_events_change=hear_events)
+    _component(server_id())(key=key, data=data, on_rerun_change=lambda: None)
 
 
-def hear_events() -> None:
-    """Hand out the events not yet heard, oldest first.
+def show(key: str, *parts: str) -> None:
+    """HTML that is patched in place, so that its controls keep their focus."""
+    mount_payload(markup_payload(*parts), key)
 
-    The router calls this too, because a run that is cut short never gets to its callbacks.
-    """
-    visitor = session()
-    logs = {key: (st.session_state.get(key) or {}).get("events") for key in visitor.listeners}
-    # A log opens with its session's name. One from before a restart has been acted on already.
-    ours = {key: log[1:] for key, log in logs.items() if log and log[0][1] == visitor.name}
-    waiting = [(number, event, key) for key, log in ours.items() for number, event in log]
-    for number, event, key in sorted(waiting, key=lambda entry: entry[0]):
-        if number > visitor.last_events.get(key, 0):
-            visitor.last_events[key] = number
-            visitor.listeners[key](event)
+
+def show_row(key: str, *parts: str) -> None:
+    show(key, controls.row(*parts))
 
 
 def chart(
@@ -78,42 +55,62 @@ def chart(
     label: str,
     *,
     height: int | str = 360,
-    on_pick: Callable[[int], None] | None = None,
+    on_pick: Command | None = None,
     group: str = "",
 ) -> None:
     """Show a figure, with SVG and PNG downloads. `label` names it for files and screen readers.
 
-    On a map or drawing, `on_pick` gets the state that was clicked or tapped, and charts of one
-    `group` mark each other's hovered state. `height` is in pixels, or any CSS length.
+    On a map or drawing, a click or a tap sends `on_pick` with the state's number as its value, and
+    charts of one `group` mark each other's hovered state. `height` is pixels, or any CSS length.
     """
-    mount_payload(chart_payload(figure, label, height, bool(on_pick), group), key, on_pick)
+    mount_payload(chart_payload(figure, label, height, on_pick, group), key)
 
 
-def chart_payload(figure: Figure, label: str, height: int | str, picks: bool, group: str) -> str:
-    height = f"{height}px" if isinstance(height, int) else height
-    data = {"figure": figure, "label": label, "height": height, "picks": picks, "group": group}
-    return payload("chart", data)
+def clicker(forward: Command, back: Command) -> None:
+    """Send these for the arrow keys and a presenter's clicker."""
+    mount("shell/clicker", {"forward": forward.as_json(), "back": back.as_json()}, "clicker")
 
 
-def use_styles(name: str) -> None:
-    """Apply `static/<name>.css` to this page."""
-    st.html(_styles(name))
+def say(text: str, kind: Voice = "note") -> None:
+    """Show plain text. Anything that may hold a user's words goes here, never into Markdown."""
+    st.html(text_html(text, kind))
 
 
-@cache
-def _styles(name: str) -> str:
-    return f"<style>{(STATIC / f'{name}.css').read_text(encoding='utf-8')}</style>"
+def offer_csv(table: Table, name: str, label: str = "CSV") -> None:
+    """A download button. `name` is unique on the page, and names the file."""
+    look: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:"}
+    st.download_button(
+        label, table.to_csv, f"{name}.csv", "text/csv", f"csv-{name}", on_click="ignore", **look
+    )
+
+
+def upload_box(
+    label: str, name: str, command: Callable[[bytes, str], Command], **look: Any
+) -> None:
+    """A file is the one input that comes through Streamlit. It joins the same log.
+
+    `command` gets the file's content and name. The box then empties, so it holds no copy.
+    """
+    log = command_log()
+    taken = st.session_state.setdefault("files-taken", set())
+    key = f"{name}-{len(taken)}"
+
+    def take() -> None:
+        file = st.session_state.get(key)
+        if file and file.file_id not in taken:
+            taken.add(file.file_id)
+            log.append(command(file.getvalue(), file.name))
+
+    st.file_uploader(label, key=key, on_change=take, **look)
+
+
+def use_styles(*names: str) -> None:
+    """Apply `ui/<name>.css` to this page."""
+    st.html(f"<style>{''.join(map(assets.styles, names))}</style>")
 
 
 @st.cache_resource(show_spinner=False)
-def _component(runtime: int) -> Callable[..., Any]:
-    """Register once for each server. Old-style components are the way to serve a folder."""
-    folders = {"static": STATIC, "plotly": Path(plotly.__file__).parent / "package_data"}
-    urls = {
-        name: f"component/{streamlit.components.v1.declare_component(name, path=path).name}"
-        for name, path in folders.items()
-    }
-    urls["plotly"] += f"/plotly.min.js?{plotly.__version__}"
-    version = digest(*(path.read_bytes() for path in sorted(STATIC.iterdir())))[:8]
-    script = _LOADER % {**urls, "version": version}
+def _component(server: int) -> Callable[..., Any]:
+    """Registered once for each server."""
+    script = _LOADER % assets.scripts_address()
     return st.components.v2.component("covercore", js=script, isolate_styles=False)

@@ -1,5 +1,7 @@
 // Moves a freshly drawn figure's dots and lines from where the same states lay before.
 
+import { axesOf, drawnTraces } from "./internals.js";
+
 const MILLISECONDS = 650;
 
 function centred({ x, y, frame: [left, right, bottom, top] }, row) {
@@ -26,21 +28,17 @@ export function start(element, before, { unpack }) {
   const turned = ([x, y], by) => [x * Math.cos(by) - y * Math.sin(by), x * Math.sin(by) + y * Math.cos(by)];
   const unturned = to.map((place) => turned(place, -angle));
 
-  const { xaxis, yaxis } = element.plot._fullLayout;
-  const traces = Array.from(element.plot.querySelectorAll(".scatterlayer .trace"), (node) => ({
-    states: node.__data__[0].trace.meta?.states,
-    dots: node.querySelectorAll(".point"),
-    lines: node.querySelectorAll(".js-line"),
-  })).filter((trace) => trace.states).map((trace) => ({ ...trace, states: unpack(trace.states) }));
+  const [across, down] = axesOf(element.plot);
+  const traces = drawnTraces(element.plot).filter(({ meta }) => meta?.states).map((trace) => ({ ...trace, states: unpack(trace.meta.states) }));
 
   function draw(t) {
     const pixels = from.map(([x, y], row) => {
       const [u, v] = turned([x + t * (unturned[row][0] - x), y + t * (unturned[row][1] - y)], t * angle);
-      return `${((u + 0.5) * xaxis._length).toFixed(1)},${((0.5 - v) * yaxis._length).toFixed(1)}`;
+      return `${((u + 0.5) * across.length).toFixed(1)},${((0.5 - v) * down.length).toFixed(1)}`;
     });
     for (const { states, dots, lines } of traces) {
       const at = (i) => pixels[after.row(states[i])];
-      dots.forEach((dot) => dot.setAttribute("transform", `translate(${at(dot.__data__.i)})`));
+      for (const [dot, i] of dots) dot.setAttribute("transform", `translate(${at(i)})`);
       if (!lines.length) continue;
       const path = Array.from(states, (state, i) => (state < 0 ? "" : (states[i - 1] >= 0 ? "L" : "M") + at(i)));
       lines.forEach((line, i) => line.setAttribute("d", i ? "" : path.join("")));

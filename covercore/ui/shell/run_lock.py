@@ -1,29 +1,29 @@
-"""Visitors take turns at the quick first part of a run.
+"""A lock on the quick first part of a run, so that visitors are served one after another.
 
-Python runs one thread at a time. When five runs share it all five finish late; in turn, only the
-last does. A run gives up its turn as soon as it waits, or proves slow.
+Python runs one thread at a time. When five runs share it all five finish late; in a queue, only the
+last does. A run releases the lock as soon as it waits, or proves slow.
 """
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_LONGEST_WAIT_SECONDS = 0.5  # so that a run which never gives way cannot hold up the room
+_LONGEST_WAIT_SECONDS = 0.5  # so that a run which never releases it cannot hold up the room
 
-_turn = threading.Lock()
-_mine = threading.local()
+_lock = threading.Lock()
+_this_thread = threading.local()
 
 
 @contextmanager
-def in_turn() -> Iterator[None]:
-    _mine.held = _turn.acquire(timeout=_LONGEST_WAIT_SECONDS)
+def holding_run_lock() -> Iterator[None]:
+    _this_thread.held = _lock.acquire(timeout=_LONGEST_WAIT_SECONDS)
     try:
         yield
     finally:
-        end_turn()
+        release_run_lock()
 
 
-def end_turn() -> None:
-    if getattr(_mine, "held", False):
-        _mine.held = False
-        _turn.release()
+def release_run_lock() -> None:
+    if getattr(_this_thread, "held", False):
+        _this_thread.held = False
+        _lock.release()

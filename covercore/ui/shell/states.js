@@ -1,19 +1,21 @@
 // Pointer events on a map or drawing. Plotly's own click events name the wrong cell when rapid.
 
+import { axesOf } from "./internals.js";
+
 const REACH = 28; // pixels within which a state counts as pointed at
 
 export function pixel(element, x, y) {
-  const { xaxis, yaxis } = element.plot._fullLayout;
-  return [xaxis._offset + xaxis.l2p(x), yaxis._offset + yaxis.l2p(y)];
+  const [across, down] = axesOf(element.plot);
+  return [across.offset + across.toPixel(x), down.offset + down.toPixel(y)];
 }
 
 // The pointer's place in the figure's units, and how many of those make a pixel.
 export function pointer(element, event) {
-  const { xaxis, yaxis } = element.plot._fullLayout;
+  const [across, down] = axesOf(element.plot);
   const box = element.plot.getBoundingClientRect();
-  const x = xaxis.p2l(event.clientX - box.left - xaxis._offset);
-  const y = yaxis.p2l(event.clientY - box.top - yaxis._offset);
-  return { x, y, unit: Math.abs(xaxis.p2l(1) - xaxis.p2l(0)) };
+  const x = across.toValue(event.clientX - box.left - across.offset);
+  const y = down.toValue(event.clientY - box.top - down.offset);
+  return { x, y, unit: Math.abs(across.toValue(1) - across.toValue(0)) };
 }
 
 function nearest({ x, y, ids, board }, at) {
@@ -52,10 +54,10 @@ function mark(element, state, routes = "") {
   }
 }
 
-export function attach(element, { picks, group }, { unpack, send }) {
+export function attach(element, { pick, group }, { unpack, send }) {
   const { meta, xaxis, yaxis } = element.plot.layout;
   element.overlay.innerHTML = "";
-  element.classList.toggle("cc-picks", picks);
+  element.classList.toggle("cc-picks", Boolean(pick));
   element.plot.onpointermove = element.plot.onpointerleave = element.plot.onpointerdown = null;
   element.states = null;
   if (!meta?.world) return;
@@ -79,7 +81,7 @@ export function attach(element, { picks, group }, { unpack, send }) {
     const release = (up) => {
       listening.abort();
       const stayed = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 12;
-      if (picks && up.type === "pointerup" && !down.button && stayed && state !== null) send(state);
+      if (pick && up.type === "pointerup" && !down.button && stayed && state !== null) send({ ...pick, value: state });
     };
     for (const type of ["pointerup", "pointercancel"]) {
       addEventListener(type, release, { capture: true, signal: listening.signal });

@@ -1,0 +1,63 @@
+"""Carry a study's steps and goal over to changed settings, and say what no longer fits."""
+
+from covercore.base.errors import InputError
+from covercore.base.progress import stage
+from covercore.base.text import counted, shortened
+from covercore.options.placement import Placement
+from covercore.options.registry import METHODS
+from covercore.study.model import Goal, Study
+from covercore.study.replay import goal_of, take_step
+from covercore.study.sources import world_of
+from covercore.study.steps import StepRecord
+
+_MOST_NAMED = 3
+
+
+def without_options(records: tuple[StepRecord, ...]) -> tuple[StepRecord, ...]:
+    """For their methods to choose again. Hand pairs and missing methods keep their options."""
+    return tuple(
+        StepRecord(method=record.method) if record.method in METHODS else record
+        for record in records
+    )
+
+
+def fitted(study: Study) -> tuple[Study, str]:
+    """The study without the steps and the goal that cannot be had, and a sentence on those."""
+    placed = Placement(world_of(study.world), study.laplacian)
+    taken, waiting, dropped = [], [], []
+    for number, record in enumerate(study.steps):
+        try:
+            if number < study.position:
+                share = (number / study.position, (number + 1) / study.position)
+                with stage(*share, "Placing options"):
+                    placed = take_step(placed, record, study.seed)
+                taken.append(record)
+            else:
+                for name in record.hand_pair or ():
+                    placed.world.index(name)
+                waiting.append(record)
+        except InputError as error:
+            dropped.append((_described(number, record), str(error)))
+    study = study.with_steps(tuple(taken), tuple(waiting))
+    words = [_dropped_steps(dropped)] if dropped else []
+    try:
+        goal_of(study)
+    except InputError:
+        words.append(
+            f"The goal cannot be {shortened(study.goal.state)} here, so it is the usual one."
+        )
+        study = study.changed("goal", Goal())
+    return study, " ".join(words)
+
+
+def _described(number: int, record: StepRecord) -> str:
+    if record.hand_pair:
+        return "step {} ({} to {})".format(number + 1, *map(shortened, record.hand_pair))
+    return f"step {number + 1} ({record.method})"
+
+
+def _dropped_steps(dropped: list[tuple[str, str]]) -> str:
+    names = [name for name, _ in dropped[:_MOST_NAMED]]
+    if len(dropped) > _MOST_NAMED:
+        names.append(counted(len(dropped) - _MOST_NAMED, "other"))
+    return f"Dropped {', '.join(names)}. {dropped[0][1]}"

@@ -1,0 +1,32 @@
+"""Open and save studies from Python."""
+
+import os
+from pathlib import Path
+
+from covercore.base.errors import MAX_BYTES, InputError
+from covercore.study.links import holds_study, study_at
+from covercore.study.model import Study
+from covercore.study.replay import with_options_recorded
+from covercore.study.saving import from_json, to_json
+
+
+def open_study(source: str | os.PathLike[str]) -> Study:
+    """The study in a saved file, or in a link, which is decoded and never fetched.
+
+    This opens files, so never give it a name that came from a visitor.
+    """
+    if isinstance(source, str) and source.startswith(("http://", "https://")):
+        query = source.partition("?")[2].partition("#")[0]
+        if not holds_study(query):
+            raise InputError("This address holds no study; copy the link from the Share menu.")
+        return study_at(query)[0]
+    try:
+        with Path(source).open("rb") as file:
+            return from_json(file.read(MAX_BYTES + 1))[0]
+    except OSError as error:
+        raise InputError(f"Cannot open {str(source)[:200]!r}: {error.strerror}.") from None
+
+
+def save_study(study: Study, path: str | os.PathLike[str]) -> None:
+    """Write a study as JSON, with the options that its steps place."""
+    Path(path).write_text(to_json(with_options_recorded(study)), encoding="utf-8")

@@ -1,0 +1,105 @@
+"""The Explore page's layout."""
+
+import streamlit as st
+
+from covercore.base.estimate import significant
+from covercore.figures.network import network_html
+from covercore.figures.spectral import low_spectrum
+from covercore.graph.bounds import guaranteed_gain
+from covercore.options.placement import Placement
+from covercore.options.registry import METHODS
+from covercore.study.commands import Dismiss
+from covercore.study.model import Study
+from covercore.study.replay import placement_of
+from covercore.ui.explore import controls
+from covercore.ui.explore.commands import PlayOn, StepBack, StepForward
+from covercore.ui.explore.first_frame import PANEL_HEIGHT, first_frame
+from covercore.ui.explore.sampled_view import SampledFigures
+from covercore.ui.shell.component import chart, clicker, mount, mount_payload, say, show, use_styles
+from covercore.ui.shell.progress import working
+from covercore.ui.shell.session import workspace
+
+_PLAY_SECONDS = 1.3
+
+
+def show_page() -> None:
+    study, playing = workspace().study, workspace().playing
+    placed = placement_of(study)
+    use_styles("explore/explore")
+    show("toolbar", controls.toolbar(workspace()))
+    clicker(StepForward(), StepBack())
+    with working("shading", None if workspace().selected is None else Dismiss()):
+        frame = first_frame(workspace())
+
+    def place(key: str) -> None:
+        mount_payload(frame[key], key)
+
+    with st.container(key="overview"):
+        with st.container(key="headlines"):
+            place("lambda2")
+            sampled = SampledFigures(study, placed)
+        trends = st.container(key="late-trend")
+
+    with st.container(horizontal=True, vertical_alignment="center", key="story"):
+        place("sentence")
+        why = st.popover("Formula", key="formula", on_change="rerun", type="tertiary")
+        if why.open:
+            with why, st.container(key="maths"):
+                _formula(study, placed)
+
+    panels = st.container(key="panels")
+    with panels.container(key="world-panel"):
+        show("world-tabs", controls.world_tabs(study))
+        if study.explore.world_tab == "map":
+            place("map")
+        else:
+            _network(placed)
+        show("clicks", controls.click_picker(study))
+
+    with panels.container(key="spectral-panel"):
+        show("spectral-tabs", controls.spectral_tabs(study))
+        if study.explore.spectral_tab == "drawing":
+            place("drawing")
+        else:
+            with working("spectrum"):
+                chart(low_spectrum(placed), "spectrum", "Low spectrum", height=PANEL_HEIGHT)
+        show("colours", controls.colour_picker(study))
+
+    with panels.container(key="learning-panel"):
+        st.html('<p class="cc-panel-title">Q-learning</p>')
+        curves = st.container(key="late-curves")
+        sampled.show_controls()
+
+    for note in placed.world.notes:
+        say(note)
+    sampled.fill(curves, trends)
+    if playing:
+        tick = PlayOn(position=study.position).as_json()
+        mount("shell/timer", {"command": tick, "seconds": _PLAY_SECONDS}, "play-timer")
+
+
+def _network(placed: Placement) -> None:
+    keys = {"forward": StepForward().as_json(), "back": StepBack().as_json()}
+    data = {"page": network_html(placed), "label": "The graph, to drag around", **keys}
+    mount("explore/network", data, "network")
+
+
+def _formula(study: Study, placed: Placement) -> None:
+    if method := METHODS.get(study.explore.method):
+        st.markdown(f"**{method.label}.** {method.summary}")
+    st.markdown("λ₂ is the second smallest eigenvalue of the Laplacian, and v₂ is its eigenvector:")
+    if study.laplacian == "normalized":
+        st.latex(r"\mathcal{L} = I - D^{-1/2} A D^{-1/2}, \quad \mathcal{L}\,v_2 = \lambda_2 v_2")
+        st.markdown("It bounds the cover time of a random walk on $n$ states (Eq. 11):")
+        st.latex(r"\mathbb{E}[C] \le \frac{n^2 \ln n}{\lambda_2}\,(1 + o(1))")
+        return
+    st.latex(r"L = D - A, \qquad L\,v_2 = \lambda_2 v_2")
+    st.markdown(
+        "Joining states $a$ and $b$ raises a λ₂ that is not repeated by at least (Theorem 2)"
+    )
+    st.latex(r"F = \frac{(v_2(a) - v_2(b))^2}{6 / (\lambda_3 - \lambda_2) + 3/2}")
+    if placed.steps and placed.steps[-1].pair and not placed.steps[-1].replaces:
+        before = placed.after(len(placed.steps) - 1)
+        promised = significant(guaranteed_gain(before.graph, placed.steps[-1].pair))
+        gained = significant(round(placed.lambda2 - before.lambda2, 13) + 0.0)
+        st.markdown(f"For the last pair, F was **{promised}** and the real gain **{gained}**.")

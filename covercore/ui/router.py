@@ -1,0 +1,95 @@
+"""The frame around every page: the menu, the visitor's log, Share and notices."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from covercore.base.errors import InputError
+from covercore.base.progress import stage
+from covercore.study.commands import Cancel, OpenAddress
+from covercore.study.links import needs_storage
+from covercore.ui.share.view import share_menu
+from covercore.ui.shell.component import mount, mount_payload, say, use_styles
+from covercore.ui.shell.log import CommandLog
+from covercore.ui.shell.notice import notice_payload
+from covercore.ui.shell.progress import working
+from covercore.ui.shell.run_lock import holding_run_lock
+from covercore.ui.shell.session import command_log, take_snapshot, workspace
+
+# Menu sections, each with its pages: the file's name in `pages/`, a title and a Material icon.
+MENU = {
+    "": [
+        ("explore", "Explore", "hub"),
+        ("build", "Build", "draw"),
+    ],
+    "Experiment": [
+        ("compare", "Compare", "compare_arrows"),
+        ("learn", "Learn", "trending_up"),
+        ("paper", "Paper", "article"),
+    ],
+    "Teach": [
+        ("lessons", "Lessons", "school"),
+        ("race", "Race", "directions_run"),
+        ("challenge", "Beat the algorithm", "emoji_events"),
+        ("poster", "Poster", "co_present"),
+    ],
+}
+_LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 148 32" width="148" height="32">
+<path d="M6 24Q16 -8 26 24" fill="none" stroke="#d55e00" stroke-width="3"/>
+<circle cx="6" cy="24" r="5" fill="#1c978c"/><circle cx="26" cy="24" r="5" fill="#8d5bb5"/>
+<text x="38" y="24" font-family="Helvetica, Arial, sans-serif" font-size="21" font-weight="700"
+ fill="#d55e00" textLength="106">Covercore</text></svg>"""
+
+
+_POLL_SECONDS = 0.03
+
+
+@holding_run_lock()
+def run(folder: Path) -> None:
+    """Show the page that the address asks for. `folder` holds the pages."""
+    st.set_page_config(page_icon="🧭", layout="wide", initial_sidebar_state="collapsed")
+    st.logo(_LOGO, size="large")
+    pages = {
+        name: st.Page(folder / f"{name}.py", title=title, icon=f":material/{icon}:")
+        for entries in MENU.values()
+        for name, title, icon in entries
+    }
+    sections = {title: [pages[name] for name, *_ in entries] for title, entries in MENU.items()}
+    page = st.navigation(sections, position="top")
+    name = next(name for name in pages if pages[name] is page)
+    use_styles("shell/internals", "shell/app", "shell/controls", "share/share")
+
+    log, query = command_log(), urlencode(st.query_params.to_dict())
+    if not log.appended and not needs_storage(query):
+        log.append(OpenAddress(query=query))
+        if os.environ.get("COVERCORE_POSTER") and not (page.url_path or query):
+            st.switch_page(pages["poster"])
+    take_snapshot()
+    # A poster runs for hours, so its games leave no trail in the browser's history.
+    mount("", {"name": name, "appended": log.appended, "history": name != "poster"}, "channel")
+    if not log.appended:
+        return  # until the browser has said what it kept
+    _catch_up(log)
+
+    destination = workspace().destination
+    if destination.number > st.session_state.get("destination", 0):
+        if destination.page != name and destination.page in pages:
+            st.switch_page(pages[destination.page])
+        st.session_state["destination"] = destination.number
+    mount_payload(notice_payload(workspace()), "notice")
+    share_menu(name)
+    try:
+        page.run()
+    except InputError as error:
+        say(str(error), "problem")
+
+
+def _catch_up(log: CommandLog) -> None:
+    with working("commands", Cancel()):
+        while not log.wait(_POLL_SECONDS):
+            done, label = log.progress
+            with stage(done, done, label):
+                pass
+    take_snapshot()

@@ -1,0 +1,100 @@
+// The one way from the browser to the study. Commands go in order, and again until they are applied.
+// The answer brings the address, what to store, and the first part of the new screen.
+
+import { guardAddress, writeAddress } from "./internals.js";
+import { keep, kept, keptNames } from "./storage.js";
+
+const ADDRESS = new URL("../../../commands", import.meta.url);
+const POLL = 150, RETRY = 700, NUDGE = 1500; // milliseconds
+
+let outbox = []; // commands not yet applied, each with its number
+let numbered = 0;
+let page; // what the last run said: its `component`, its `log`, and the data of `router.py`
+let answer = { received: 0, appended: -1 };
+let paintAhead;
+let exchanging = false, wanted = false, nudge;
+let arriving = true; // the address is being followed, so the next one replaces it
+
+export function send(command, element) {
+  const entry = { command, number: ++numbered };
+  outbox.push(entry);
+  element?.sent.push(entry);
+  exchange();
+  return entry;
+}
+
+async function post(log) {
+  const commands = outbox.filter(({ number }) => number > answer.received);
+  const body = JSON.stringify({ page: page.name, commands, stored: keptNames() });
+  const headers = { "Content-Type": "application/json", "Covercore-Log": log };
+  const reply = await fetch(ADDRESS, { method: "POST", headers, body });
+  if (reply.status === 413) {
+    // Sending it again would block every later command.
+    const size = ({ command }) => JSON.stringify(command).length;
+    const largest = commands.reduce((one, other) => (size(other) > size(one) ? other : one));
+    largest.command = largest.command.do === "Restore" ? { do: "Dismiss" } : { do: "Refuse", reason: "That is more than the server takes at once." };
+  }
+  if (!reply.ok) throw new Error(reply.statusText);
+  return reply.json();
+}
+
+// Streamlit draws the rest. It drops the request while its connection is down, so ask until it runs.
+function askForRerun() {
+  clearTimeout(nudge);
+  if (page.appended >= answer.appended) return;
+  page.component.setStateValue("rerun", performance.now());
+  nudge = setTimeout(askForRerun, NUDGE);
+}
+
+async function exchange() {
+  wanted = true;
+  if (exchanging) return;
+  exchanging = true;
+  while (wanted) {
+    wanted = false;
+    document.body.dataset.sending = "";
+    const { log } = page, asked = answer.appended;
+    const reply = await post(log).catch(() => null);
+    if (log !== page.log) continue; // a new log has called for its own exchange
+    document.body.toggleAttribute("data-offline", !reply);
+    if (reply) {
+      answer = reply;
+      outbox = outbox.filter(({ number }) => number > reply.heard);
+      if (!reply.busy && !outbox.length) {
+        keep(reply.storage);
+        writeAddress(reply.address, arriving || !page.history);
+        arriving = false;
+      }
+      await paintAhead(reply);
+      if (reply.appended > asked) askForRerun();
+    }
+    if (!wanted && (!reply || reply.busy)) {
+      await new Promise((done) => setTimeout(done, reply ? POLL : RETRY));
+      wanted = true;
+    }
+  }
+  delete document.body.dataset.sending;
+  exchanging = false;
+}
+
+// After a reload or a restart the server knows nothing. Tell it first, then what is still unsent.
+function introduce(restarted) {
+  const [unsent, stored] = [outbox, kept()];
+  [outbox, answer, arriving] = [[], { received: 0, appended: -1 }, true];
+  const first = stored ? [{ do: "Restore", stored }] : [];
+  if (stored || restarted || !page.appended) first.push({ do: "OpenAddress", query: location.search.slice(1) });
+  for (const entry of [...first.map((command) => ({ command })), ...unsent]) outbox.push(Object.assign(entry, { number: ++numbered }));
+}
+
+export function connect(component, log, data, paint) {
+  const before = page;
+  [page, paintAhead] = [{ component, log, ...data }, paint];
+  if (log !== before?.log) introduce(Boolean(before));
+  if (log !== before?.log || page.appended > answer.appended) exchange();
+}
+
+guardAddress();
+addEventListener("popstate", () => {
+  arriving = true;
+  send({ do: "OpenAddress", query: location.search.slice(1) });
+});
