@@ -18,6 +18,7 @@ from covercore.worlds.layout import Cells
 from covercore.worlds.world import World
 
 _ALONG = np.linspace(0, 1, 21)[:, None]
+_HEAD_AT = 18  # of those points
 _MOST_NAMED_CELLS = 5_000
 _MOST_BADGES = 40
 
@@ -48,10 +49,7 @@ def world_map(
     traces += _arc_lines(links, arcs)
     beads = _end_beads(links, arcs)
     if preview and preview.pair:
-        colour = look(preview.method).colour
-        line = {"color": colour, "width": 2.5, "dash": "dot"}
-        traces.append(_curves([bowed(xy, *preview.pair, len(links))], line))
-        beads += [marks.ring(xy[state], colour, 15) for state in preview.pair]
+        traces.append(_preview(bowed(xy, *preview.pair, len(links)), look(preview.method).colour))
     if task:
         beads += _task_beads(xy, world.start, _ways_in(world, goal))
     badges = _badges(links, arcs)
@@ -146,6 +144,20 @@ def _curves(arcs: Sequence[Floats], line: dict[str, Any]) -> Trace:
     return marks.at_places(points, mode="lines", line=line)
 
 
+def _preview(arc: Floats, colour: str) -> Trace:
+    """One trace, which downloads leave out."""
+    sizes = [15, *[0] * (len(arc) - 2), 15]
+    rings = {"size": sizes, "symbol": "circle-open", "color": colour, "opacity": 1}
+    return marks.at_places(
+        arc,
+        mode="lines+markers",
+        line={"color": colour, "width": 2.5, "dash": "dot"},
+        marker={**rings, "line": {"width": 3}},
+        cliponaxis=False,
+        meta={"preview": True},
+    )
+
+
 def _arc_lines(links: list[Link], arcs: list[Floats]) -> list[Trace]:
     if not links:
         return []
@@ -158,13 +170,15 @@ def _arc_lines(links: list[Link], arcs: list[Floats]) -> list[Trace]:
 
 
 def _end_beads(links: list[Link], arcs: list[Floats]) -> list[Bead]:
-    """A dot at each end, or an arrowhead at the far end of a one-way option."""
-    beads = []
+    """A dot at each end. A one-way option's arrowhead lies short of it, where no mark hides it."""
+    dots, heads = [], []
     for link, arc in zip(links, arcs, strict=True):
-        colour, (dx, dy) = look(link.method).colour, arc[-1] - arc[-2]
-        arrow = Bead(arc[-1], colour, 14, "arrow", angle=float(np.degrees(np.arctan2(dx, -dy))))
-        beads += [Bead(arc[0], colour), arrow if len(link.routes) == 1 else Bead(arc[-1], colour)]
-    return beads
+        colour, (dx, dy) = look(link.method).colour, arc[_HEAD_AT] - arc[_HEAD_AT - 1]
+        dots += [Bead(arc[0], colour), Bead(arc[-1], colour)]
+        if link.one_way:
+            angle = float(np.degrees(np.arctan2(dx, -dy)))
+            heads.append(Bead(arc[_HEAD_AT], colour, 17, "arrow", angle=angle))
+    return dots + heads
 
 
 def _task_beads(xy: Floats, start: int, goal: Sequence[int]) -> list[Bead]:
@@ -177,7 +191,7 @@ def _task_beads(xy: Floats, start: int, goal: Sequence[int]) -> list[Bead]:
 
 def _badges(links: list[Link], arcs: list[Floats]) -> list[Bead]:
     return [
-        Bead(arc[(5, 15, 7, 13)[number % 4]], look(link.method).colour, 19)
+        Bead(arc[7 if link.one_way else (5, 15, 7, 13)[number % 4]], look(link.method).colour, 19)
         for number, (link, arc) in enumerate(zip(links, arcs, strict=True))
         if len(links) <= _MOST_BADGES
     ]

@@ -5,7 +5,7 @@ state lies. The app's chart component reads both, to pick, link and morph.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,12 +58,13 @@ class Shading:
 
 @dataclass(frozen=True)
 class Link:
-    """An option's edge, with the routes of the one or two options along it."""
+    """An option's edge, with the routes of the options along it."""
 
     start: int
     end: int
     method: str
     routes: tuple[tuple[int, ...], ...]
+    one_way: bool = True
 
 
 def links_of(placed: Placement) -> list[Link]:
@@ -72,7 +73,8 @@ def links_of(placed: Placement) -> list[Link]:
         for option in step.options:
             ends = frozenset((option.start, option.end))
             first = found.get(ends, Link(option.start, option.end, step.method, ()))
-            found[ends] = Link(first.start, first.end, first.method, (*first.routes, option.route))
+            one_way = first.one_way and option.start == first.start
+            found[ends] = replace(first, routes=(*first.routes, option.route), one_way=one_way)
     return list(found.values())
 
 

@@ -10,10 +10,11 @@ from covercore.base.text import shortened
 from covercore.figures.marks import links_of
 from covercore.figures.positions import positions
 from covercore.figures.spectral import eigenvector_shading
-from covercore.figures.style import DIVERGING, EDGE, look
+from covercore.figures.style import DIVERGING, look
 from covercore.figures.thinning import edge_trail
 from covercore.options.placement import Placement
 
+_EDGE = "#8b94a3"  # solid, since thin translucent lines vanish on a dark page
 _MOST_SPRUNG_STATES = 400
 _OUTSIDE_TAGS = re.compile(
     r"<link[^>]*https?://[^>]*>|<script[^>]*https?://[^>]*>\s*</script>", re.IGNORECASE
@@ -21,6 +22,18 @@ _OUTSIDE_TAGS = re.compile(
 _STYLE = """<style>html, body, .card, #mynetwork { margin: 0; height: 100% !important;
 border: 0 !important; background: transparent !important; overflow: hidden; }
 center, #loadingBar { display: none; }</style></head>"""
+
+# pyvis renders all titles as HTML if one holds "href". Set here, they stay plain text.
+# The view follows the springs, until the reader takes it over by panning or zooming.
+_SCRIPT = """<script>
+nodes.update(nodes.map((node) => ({ id: node.id, title: node.name })));
+let following = true, dragging = false;
+network.on("zoom", () => (following = false));
+network.on("dragStart", ({ nodes }) => ((dragging = true), (following &&= nodes.length > 0)));
+network.on("dragEnd", () => (dragging = false));
+setInterval(() => following && !dragging && !network.physics.stabilized && network.fit(), 40);
+for (const event of ["stabilized", "resize"]) network.on(event, () => following && network.fit());
+</script></body>"""
 
 
 def network_html(placed: Placement) -> str:
@@ -37,26 +50,24 @@ def network_html(placed: Placement) -> str:
     network = Network(cdn_resources="in_line")
     # The lists are filled directly, because pyvis's add_edge takes quadratic time.
     network.nodes = [
-        {"id": state, "x": x, "y": y, "color": {"background": colour, "border": EDGE}}
+        {"id": state, "x": x, "y": y, "color": {"background": colour, "border": _EDGE}}
         | {"name": shortened(placed.world.names[state])}
         for state, (x, y), colour in zip(states, xy.tolist(), colours, strict=True)
     ]
     pairs = np.unique(np.sort(np.stack([trail[:-1], trail[1:]], axis=1)), axis=0).tolist()
     network.edges = [{"from": a, "to": b} for a, b in pairs] + [
         {"from": link.start, "to": link.end, "color": look(link.method).colour, "width": 6}
+        | {"arrows": {"to": link.one_way}}
         for link in links
     ]
     sprung = len(states) <= _MOST_SPRUNG_STATES and len(pairs) <= 4 * _MOST_SPRUNG_STATES
     options = {
-        "nodes": {"shape": "dot", "size": 14},
-        "edges": {"smooth": False, "color": EDGE, "width": 2},
+        "nodes": {"shape": "dot", "size": 17},
+        "edges": {"smooth": False, "color": _EDGE, "width": 3},
         "physics": {"enabled": sprung, "stabilization": {"iterations": 60}},
         "layout": {"improvedLayout": False},
-        "interaction": {"keyboard": {"enabled": True, "bindToWindow": False}},
     }
     network.set_options(json.dumps(options))
     page = _OUTSIDE_TAGS.sub("", network.generate_html()).replace("</head>", _STYLE, 1)
-    # pyvis renders all titles as HTML if one holds "href". Set here, they stay plain text.
-    titles = "<script>nodes.update(nodes.map(n => ({id: n.id, title: n.name})))</script></body>"
     head, _, tail = page.rpartition("</body>")
-    return head + titles + tail
+    return head + _SCRIPT + tail

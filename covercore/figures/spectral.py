@@ -10,7 +10,7 @@ from covercore.base.cache import cached
 from covercore.base.text import subscript
 from covercore.figures import marks
 from covercore.figures.marks import GAP, Shading
-from covercore.figures.style import MUTED, Figure, axis, figure, look
+from covercore.figures.style import MUTED, Figure, Trace, axis, figure, look
 from covercore.figures.thinning import edge_trail, spread_states
 from covercore.graph.embedding import drawing_axes
 from covercore.graph.graph import Graph, Laplacian
@@ -59,6 +59,8 @@ def spectral_drawing(
         traces.append(marks.at_states(xy, path, mode="lines", line=line))
     traces.append(marks.state_dots(world, xy, shading or eigenvector_shading(placed), shown))
     traces[-1]["marker"]["showscale"] = False
+    if one_way := [link for link in links if link.one_way]:
+        traces.append(_arrowheads(xy, one_way))
     if selected:
         traces.append(marks.bead_trace([marks.ring(xy[state]) for state in selected]))
     listed = np.arange(world.states)
@@ -75,6 +77,20 @@ def spectral_drawing(
         margin={"l": 28, "r": 6, "t": 6, "b": 28},
         meta=meta,
     )
+
+
+def _arrowheads(xy: Floats, links: Sequence[marks.Link]) -> Trace:
+    ends = [link.end for link in links]
+    dx, dy = (xy[ends] - xy[[link.start for link in links]]).T
+    marker = {
+        "symbol": "arrow",
+        "size": 14,
+        "standoff": marks.dot_size(len(xy)) / 2,
+        "angle": np.degrees(np.arctan2(dx, dy)).round(1).tolist(),
+        "color": [look(link.method).colour for link in links],
+        "line": {"color": "#ffffff", "width": 1},
+    }
+    return marks.at_states(xy, ends, mode="markers", marker=marker)
 
 
 def low_spectrum(placed: Placement, count: int = 8) -> Figure:

@@ -11,12 +11,15 @@ from covercore.worlds.build import simple_adjacency
 from covercore.worlds.world import World
 
 _UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-F]{4})")
-_KEYS = (("start", "node"), ("goal", "node"), ("option", "edge"))
+_FLAGS = (("start", "node"), ("goal", "node"), ("option", "edge"), ("both_ways", "edge"))
+_ENDS = ("option_from", "option_to")
 
 
 def to_graphml(world: World, added_edges: Iterable[Sequence[int]] = ()) -> str:
     """Node ids are the states' names. `added_edges`, pairs of state numbers, have `option` true.
 
+    Each pair is an option's start and end, and becomes the edge's source and target. The graph is
+    undirected, so `option_from` and `option_to` repeat them, and `both_ways` marks a pair of options.
     A character that XML cannot hold is written as `_x0001_`, as spreadsheets do.
     """
     ids = [
@@ -25,7 +28,16 @@ def to_graphml(world: World, added_edges: Iterable[Sequence[int]] = ()) -> str:
     ]
     moves = np.column_stack([world.outcome_origin(), world.outcome_state])
     tails, heads = sp.triu(simple_adjacency(world.states, moves)).coords
-    added = dict.fromkeys((min(pair), max(pair)) for pair in added_edges)
+    options = dict.fromkeys((int(start), int(end)) for start, end in added_edges)
+    added: dict[tuple[int, int], str] = {}
+    for start, end in options:
+        data = _flag("option") + "".join(
+            f'<data key="{key}">{ids[state][1:-1]}</data>'
+            for key, state in zip(_ENDS, (start, end), strict=True)
+        )
+        data += _flag("both_ways") if (end, start) in options else ""
+        edge = f"<edge source={ids[start]} target={ids[end]}>{data}</edge>"
+        added.setdefault((min(start, end), max(start, end)), edge)
     marks = dict.fromkeys(world.goal, _flag("goal"))
     marks[world.start] = _flag("start") + marks.get(world.start, "")
     lines = [
@@ -34,8 +46,9 @@ def to_graphml(world: World, added_edges: Iterable[Sequence[int]] = ()) -> str:
         *(
             f'<key id="{key}" for="{owner}" attr.name="{key}" attr.type="boolean">'
             "<default>false</default></key>"
-            for key, owner in _KEYS
+            for key, owner in _FLAGS
         ),
+        *(f'<key id="{key}" for="edge" attr.name="{key}" attr.type="string"/>' for key in _ENDS),
         '<graph edgedefault="undirected">',
         *(f"<node id={name}>{marks.get(state, '')}</node>" for state, name in enumerate(ids)),
         *(
@@ -43,7 +56,7 @@ def to_graphml(world: World, added_edges: Iterable[Sequence[int]] = ()) -> str:
             for tail, head in zip(tails.tolist(), heads.tolist(), strict=True)
             if (tail, head) not in added
         ),
-        *(f"<edge source={ids[a]} target={ids[b]}>{_flag('option')}</edge>" for a, b in added),
+        *added.values(),
         "</graph>",
         "</graphml>\n",
     ]

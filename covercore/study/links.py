@@ -72,7 +72,7 @@ def needs_storage(query: str) -> bool:
 
 def study_at(query: str, known: Iterable[Study] = ()) -> tuple[Study, str]:
     """The study in a query, or the `known` one that it names; and a word on what is missing."""
-    given = dict(parse_qsl(query))
+    given = dict(parse_qsl(query, keep_blank_values=True))
     missing = ""
     if _KEPT in given:
         if whole := next((study for study in known if study.key[:12] == given[_KEPT]), None):

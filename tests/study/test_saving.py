@@ -12,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import covercore as cc
+from covercore.study.links import link_to, study_at
 from covercore.study.replay import checked, goal_of
-from covercore.study.saving import draft_fits_link, from_json, from_token, to_json, to_token
+from covercore.study.saving import from_json, to_json
 from covercore.study.sources import BuiltIn, source_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -22,6 +23,15 @@ GOOD = (FIXTURES / "v1-built-in.json").read_text()
 
 def token_of(data):
     return base64.urlsafe_b64encode(zlib.compress(data)).decode()
+
+
+def to_token(study):
+    link = link_to(study)
+    return link and link.query.removeprefix("s=")
+
+
+def from_token(token):
+    return study_at(f"s={token}")[0]
 
 
 def with_world(world):
@@ -58,7 +68,7 @@ def test_the_defaults_that_links_leave_out_are_still_those_of_version_1():
 
 def test_version_1_keeps_its_settings():
     built_in, drawn = (cc.open_study(FIXTURES / f"v1-{n}.json") for n in ("built-in", "drawn"))
-    assert (built_in.seed, built_in.steps[built_in.position :]) == (7, ("eigen",))
+    assert (built_in.seed, [step.method for step in built_in.waiting]) == (7, ["eigen"])
     world = checked(drawn).world
     assert not world.deterministic
     assert world.named(goal_of(drawn)) == ["0,6"]
@@ -108,7 +118,7 @@ def test_a_large_world_has_a_file_but_no_link():
 def test_a_large_draft_does_not_cost_the_study_its_link():
     noise = np.random.default_rng(0).choice(list("#.G"), (200, 200))
     study = cc.Study(seed=3).changed("draft.board", "".join("".join(row) + "\n" for row in noise))
-    assert not draft_fits_link(study)
+    assert link_to(study).left_out == ("the drawing on the Build page",)
     assert from_token(to_token(study)) == cc.Study(seed=3)
 
 
@@ -121,7 +131,7 @@ def test_a_large_draft_does_not_cost_the_study_its_link():
         ('{"nodes": [], "links": []}', "Build page"),
         ("[" * 1_000, "nested too deeply"),
         (GOOD.replace('"seed": 7,', '"seed": 7'), r"damaged.*line \d+"),
-        (GOOD.replace('"version": 1', '"version": 2'), "version 2, from a newer"),
+        (GOOD.replace('"version": 1', '"version": 3'), "version 3, from a newer"),
         (GOOD.replace('"seed"', '"weather"'), "newer Covercore, or damaged, at study.weather"),
         (GOOD.replace('"seed": 7', '"seed": -1'), "damaged at study.seed"),
         (GOOD.replace('"barbell"', '"taxi"'), "no graph named 'taxi'"),
@@ -174,14 +184,15 @@ def test_a_study_never_opens_a_file(tmp_path):
 CAPPED = """
 import base64, resource, zlib, psutil
 from covercore import InputError
-from covercore.study.saving import from_json, from_token
+from covercore.study.links import unpack
+from covercore.study.saving import from_json
 cap = psutil.Process().memory_info().vms + 500_000_000
 resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
 head = b'{"format":"covercore-study","version":1,"study":{'
 packer = zlib.compressobj(1)
 bomb = b"".join(packer.compress(bytes(10**6)) for _ in range(520)) + packer.flush()
 for attempt in (
-    lambda: from_token(base64.urlsafe_b64encode(bomb).decode()),
+    lambda: unpack(base64.urlsafe_b64encode(bomb).decode()),
     lambda: from_json(head + b'"steps":[' + b"[]," * 16_000_000 + b"[]]}}"),
     lambda: from_json(b'{"a":' * 9_000_000),
     lambda: from_json(b" " * 50_000_001),

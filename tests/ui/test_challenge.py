@@ -5,14 +5,17 @@ from functools import reduce
 import numpy as np
 import pytest
 
+import covercore as cc
 from covercore.graph.joining import lambda2_if_joined
+from covercore.ui.challenge.commands import GoOnward, PickOnBoard
 from covercore.ui.challenge.model import LEVELS, BestScores, Game, commentary
+from tests.support import after
 
 TODAY, TOMORROW = date(2030, 1, 1), date(2030, 1, 2)
 
 
 def played(states, level=0):
-    return reduce(Game.pick, map(int, states), Game(level))
+    return reduce(Game.pick, map(int, states), Game(level=level))
 
 
 def dense_lambda2(placed):
@@ -21,7 +24,7 @@ def dense_lambda2(placed):
 
 def with_hints(level, random):
     """Start each pair at a strongly coloured state, and end it at one that the hint darkens."""
-    game = Game(level)
+    game = Game(level=level)
     while game.left:
         placed = game.placed
         first = int(random.choice(np.argsort(-abs(placed.spectrum.vectors[:, 1]))[:20]))
@@ -34,17 +37,21 @@ def with_hints(level, random):
 def test_each_level_can_be_won(level):
     random = np.random.default_rng(0)
     won = next(game for game in (with_hints(level, random) for _ in range(300)) if game.lead > 0)
-    assert dense_lambda2(won.placed) > dense_lambda2(won.rival) * 1.000001
-    assert len(won.placed.graph.added) == len(won.rival.graph.added) == LEVELS[level].pairs
+    assert dense_lambda2(won.placed) > dense_lambda2(won.opponents_placement) * 1.000001
+    assert (
+        len(won.placed.graph.added)
+        == len(won.opponents_placement.graph.added)
+        == LEVELS[level].pairs
+    )
     assert commentary(won).startswith("You win!")
     last = won.onward()
     assert (last.opponent, last.pairs) == ("refined", won.pairs)
-    assert dense_lambda2(last.rival) > dense_lambda2(won.rival)
-    assert last.onward() == Game((level + 1) % len(LEVELS))
+    assert dense_lambda2(last.opponents_placement) > dense_lambda2(won.opponents_placement)
+    assert last.onward() == Game(level=(level + 1) % len(LEVELS))
 
 
 def test_copying_is_a_tie_and_a_loss_is_tried_again():
-    assert commentary(played(np.ravel(Game().rival.graph.added))).startswith("A tie")
+    assert commentary(played(np.ravel(Game().opponents_placement.graph.added))).startswith("A tie")
     lost = played([0, 2, 1, 3])
     assert commentary(lost).startswith("Covering options win")
     assert lost.onward() == Game()
@@ -52,11 +59,24 @@ def test_copying_is_a_tie_and_a_loss_is_tried_again():
 
 def test_picks_that_make_no_pair_and_undo():
     assert played([4, 4]) == played([-1]) == played([104]) == Game()
-    neighbours = played([0, 1])
-    assert (neighbours.first, neighbours.pairs) == (0, ())
-    assert "joined already" in commentary(neighbours)
+    neighbours = after(*(PickOnBoard(level=0, value=state) for state in (0, 1)))
+    assert (neighbours.study.challenge.first, neighbours.study.challenge.pairs) == (0, ())
+    assert "joined already" in neighbours.notice.text
     assert played([0, 50, 7]).undo() == played([0, 50, 7, 90]).undo() == played([0, 50])
     assert played([0, 50, 7, 90, 3]) == played([0, 50, 7, 90])
+
+
+def test_a_second_tap_skips_no_round():
+    picks = [PickOnBoard(level=0, value=state) for state in (12, 90, 19, 84)]
+    game = after(*picks, *[GoOnward(opponent="covering")] * 2).study.challenge
+    assert (game.level, game.opponent, len(game.pairs)) == (0, "refined", 2)
+
+
+@pytest.mark.parametrize(
+    "fields", [{"first": 999}, {"pairs": [["0,0", "x"]]}, {"pairs": [["0,0", "5,1"]] * 3}]
+)
+def test_a_game_that_nobody_could_have_played_begins_afresh(fields):
+    assert Game.of(cc.Study(challenge=fields)) == Game()
 
 
 def test_the_best_score_is_the_days_highest_complete_game():

@@ -22,6 +22,9 @@ AWKWARD = cc.Study(
 STUDIES = {
     **{path.stem: cc.open_study(path) for path in sorted(FIXTURES.glob("v1-*.json"))},
     "awkward": AWKWARD,
+    "missing method": cc.Study(
+        steps=({"method": "mine", "options": [{"start": "0,0", "end": "9,9"}]}, "covering")
+    ),
     "untouched": cc.Study(),
     "settings": cc.Study(steps=("random", "eigen"), laplacian="normalized", seed=5)
     .changed("goal.kind", "random")
@@ -72,6 +75,26 @@ def test_graphml_is_the_augmented_graph():
     graph = nx.parse_graphml(exports.graphml(AWKWARD))
     assert set(graph) == set(NAMES)
     options = {frozenset(edge) for *edge, option in graph.edges(data="option") if option}
-    assert options == set(map(frozenset, AWKWARD.steps))
+    assert options == {frozenset(step.hand_pair) for step in AWKWARD.steps}
     assert nx.laplacian_spectrum(graph)[1] == pytest.approx(cc.placement_of(AWKWARD).lambda2)
     assert [name for name, goal in graph.nodes(data="goal") if goal] == ["random"]
+
+
+@pytest.mark.parametrize("method", ["refined", "explorer", "betweenness"])
+def test_exports_give_every_options_ends_and_direction(method):
+    study = cc.Study(steps=(method,) * 2, seed=4).changed("explore.walks", 50)
+    placed = cc.placement_of(study)
+    expected = {tuple(placed.world.named([option.start, option.end])) for option in placed.options}
+    rows = rows_of(exports.steps_table(study))
+    live = [row for row in rows if row["Step"] == "2" or (row["From"] and method == "betweenness")]
+    listed = {(row["From"], row["To"]) for row in live}
+    assert listed | {(row["To"], row["From"]) for row in live if row["Ways"] == "both"} == expected
+    assert {(row["World"], row["Seed"], row["Laplacian"].lower()) for row in rows} == {
+        ("Four-room", "4", "combinatorial")
+    }
+    found = set()
+    for *_, data in nx.parse_graphml(exports.graphml(study)).edges(data=True):
+        if data.get("option"):
+            ends = (data["option_from"], data["option_to"])
+            found |= {ends, ends[::-1]} if data.get("both_ways") else {ends}
+    assert found == expected

@@ -1,19 +1,19 @@
 """Beat the algorithm: place a few pairs by hand, for a higher λ₂ than a method reaches."""
 
 import threading
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date
 
 from covercore.base.errors import InputError
-from covercore.base.estimate import Estimate
 from covercore.graph.spectrum import same_lambda2
-from covercore.measures import cover_time
 from covercore.options.discovery import add_pair, discover
 from covercore.options.placement import Placement
+from covercore.study.model import Study
 from covercore.study.sources import BuiltIn, world_of
+from covercore.study.views import ChallengeView
 
 OPPONENTS = ("covering", "refined")
-_WALKS = 2_000
 
 
 @dataclass(frozen=True)
@@ -30,16 +30,17 @@ LEVELS = (
 )
 
 
-@dataclass(frozen=True)
-class Game:
-    """One visitor's attempt. Each move gives a new game."""
+class Game(ChallengeView):
+    """A study's game, with its rules. Each move gives a new game."""
 
-    level: int = 0
-    pairs: tuple[tuple[str, str], ...] = ()
-    first: int | None = None  # the state that waits for a partner
-    opponent: str = OPPONENTS[0]
-    hint: bool = False
-    refusal: str = ""  # why the last pick was no pair
+    @classmethod
+    def of(cls, study: Study) -> "Game":
+        """A link may hold a game that nobody could have played. That one begins afresh."""
+        game = cls(**study.challenge.model_dump())
+        with suppress(InputError):
+            if game.left >= 0 and (game.first or 0) < game.placed.world.states:
+                return game
+        return game.on_level(game.level)
 
     @property
     def left(self) -> int:
@@ -53,14 +54,14 @@ class Game:
         return placed
 
     @property
-    def rival(self) -> Placement:
+    def opponents_placement(self) -> Placement:
         level = LEVELS[self.level]
         return discover(world_of(level.source), self.opponent, 2 * level.pairs)
 
     @property
     def lead(self) -> float:
         """How far the visitor's λ₂ lies above the opponent's, as a share of it; 0 in a tie."""
-        mine, theirs = self.placed.lambda2, self.rival.lambda2
+        mine, theirs = self.placed.lambda2, self.opponents_placement.lambda2
         return 0.0 if same_lambda2(mine, theirs) else mine / theirs - 1
 
     def pick(self, state: int) -> "Game":
@@ -69,26 +70,26 @@ class Game:
         if not self.left or not 0 <= state < placed.world.states:
             return self
         if self.first is None or self.first == state:
-            return replace(self, first=state if self.first is None else None, refusal="")
+            return self._with(first=state if self.first is None else None)
         a, b = placed.world.named([self.first, state])
-        try:
-            add_pair(placed, a, b)
-        except InputError:
-            return replace(self, refusal="Those two are joined already. Pick one farther away.")
-        return replace(self, pairs=(*self.pairs, (a, b)), first=None, refusal="")
+        if placed.graph.joins(self.first, state):
+            raise InputError("Those two are joined already. Pick one farther away.")
+        return self._with(pairs=(*self.pairs, (a, b)), first=None)
 
     def undo(self) -> "Game":
-        pairs = self.pairs[:-1] if self.first is None else self.pairs
-        return replace(self, pairs=pairs, first=None, refusal="")
+        return self._with(pairs=self.pairs[:-1] if self.first is None else self.pairs, first=None)
 
     def on_level(self, level: int) -> "Game":
-        return Game(level, hint=self.hint)
+        return self._with(level=level, pairs=(), first=None, opponent=OPPONENTS[0])
 
     def onward(self) -> "Game":
         """After a win comes the last opponent, and then the next level. A loss is tried again."""
         if self.opponent == OPPONENTS[-1]:
             return self.on_level((self.level + 1) % len(LEVELS))
-        return replace(self, opponent=OPPONENTS[-1]) if self.lead > 0 else self.on_level(self.level)
+        return self._with(opponent=OPPONENTS[-1]) if self.lead > 0 else self.on_level(self.level)
+
+    def _with(self, **changes: object) -> "Game":
+        return self.model_copy(update=changes)
 
 
 class BestScores:
@@ -110,16 +111,10 @@ class BestScores:
                 self._best[game.level] = (today, max(score, self.best(game.level, today) or 0))
 
 
-def game_cover_time(placed: Placement) -> Estimate:
-    return cover_time(placed, _WALKS)
-
-
 def commentary(game: Game) -> str:
     """What to do next, or who won."""
     if not game.left:
         return _verdict(game)
-    if game.refusal:
-        return game.refusal
     if game.first is not None and game.hint:
         return "Now pick its partner. The darker a state, the higher λ₂ will be."
     if game.first is not None:

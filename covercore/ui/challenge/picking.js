@@ -13,9 +13,9 @@ function least({ xy }, cost, lowest = Infinity) {
 }
 
 export default async function (element, data, tools) {
-  const board = await tools.load("board");
+  const board = await tools.load("common/board");
   if (!tools.current()) return;
-  const content = board.unpacked(data, tools.unpack), { picture, names } = content;
+  const content = board.unpacked(data, tools.unpack), { picture, names, pick } = content;
   const { surface } = board.panel(element);
   const place = () => picture.xy.subarray(2 * element.cursor);
   if (!(element.cursor < picture.sizes.length)) element.cursor = 0;
@@ -31,7 +31,7 @@ export default async function (element, data, tools) {
     const pointer = new DOMPoint(offsetX * devicePixelRatio, offsetY * devicePixelRatio);
     const at = pointer.matrixTransform(element.view.pen.getTransform().inverse());
     const state = least(picture, (x, y) => Math.hypot(x - at.x, y - at.y), REACH * element.view.unit);
-    if (state !== null) tools.send((element.cursor = state));
+    if (state !== null) tools.send({ ...pick, value: (element.cursor = state) });
   };
   surface.onkeydown = (event) => {
     const way = WAYS[event.key], [fromX, fromY] = place();
@@ -41,7 +41,7 @@ export default async function (element, data, tools) {
         return ahead > 1e-4 ? ahead + 1.5 * Math.abs((x - fromX) * way[1] - (y - fromY) * way[0]) : Infinity;
       }) ?? element.cursor;
     } else if (["Enter", " "].includes(event.key)) {
-      if (!event.repeat) tools.send(element.cursor);
+      if (!event.repeat) tools.send({ ...pick, value: element.cursor });
     } else return;
     event.preventDefault();
     announce();

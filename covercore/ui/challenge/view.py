@@ -1,125 +1,76 @@
 """The challenge on screen, for its own page and for the poster."""
 
 import html
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Any
 
 import streamlit as st
 
 from covercore.base.estimate import significant
-from covercore.figures.marks import Shading
-from covercore.figures.spectral import eigenvector_shading
-from covercore.figures.style import look
-from covercore.graph.joining import lambda2_if_joined
-from covercore.options.placement import Placement
-from covercore.ui.challenge.model import (
-    LEVELS,
-    OPPONENTS,
-    BestScores,
-    Game,
-    commentary,
-    game_cover_time,
-)
-from covercore.ui.common.board import board
-from covercore.ui.shell.component import mount
-from covercore.ui.shell.widgets import synced
-from covercore.ui.shell.working import working
+from covercore.ui.challenge.commands import ChooseLevel, GoOnward, TakeBack
+from covercore.ui.challenge.figures import opponent_panel, own_panel
+from covercore.ui.challenge.model import LEVELS, OPPONENTS, BestScores, Game, commentary
+from covercore.ui.common import settings
+from covercore.ui.shell import controls
+from covercore.ui.shell.component import mount, say, show, show_row, use_styles
+from covercore.ui.shell.progress import working
+from covercore.ui.shell.session import workspace
 
 _SCORES = BestScores()  # the one thing that the visitors of a server share
+_SCORE_SECONDS = 4
 
 
-@dataclass
-class Seat:
-    """A game, kept apart from the visitor's study. The poster plays its show until `taken`."""
-
-    game: Game = field(default_factory=Game)
-    taken: bool = False
-
-    def move(self, change: Callable[..., Game], *args: Any, **settings: Any) -> None:
-        self.game = change(self.game, *args, **settings)
-        _SCORES.enter(self.game, date.today())
-
-    def clear(self) -> None:
-        self.game, self.taken = Game(), False
+def show_page() -> None:
+    show_game()
+    with st.container(key="rules"):
+        say(
+            "The higher λ₂ wins. Colour shows the Fiedler vector: green and purple lie far apart. "
+            "Cover time is sampled (95% interval), and does not always fall when λ₂ rises."
+        )
 
 
-def seat(name: str) -> Seat:
-    return st.session_state.setdefault(f"seat-{name}", Seat())
-
-
-def play(place: Seat, on_reset: Callable[[], None] | None = None) -> None:
-    """Show the game. With `on_reset` it has a button that hands over to the next visitor."""
-    game = place.game
+def show_game(*more_controls: str) -> None:
+    study = workspace().study
+    game = Game.of(study)
+    use_styles("common/board", "challenge/challenge")
     with working("opponent"):
-        placed, rival = game.placed, game.rival
+        mine, theirs = own_panel(game), opponent_panel(game)
+    _SCORES.enter(game, date.today())
+    levels = {number: f"{number + 1} · {level.label}" for number, level in enumerate(LEVELS)}
     with st.container(key="game"):
-        _toolbar(place, on_reset)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            mood = " won" if not game.left and game.lead > 0 else ""
-            st.html(f'<p class="cc-call{mood}" role="status">{html.escape(commentary(game))}</p>')
-            if not game.left:
-                label = _onward_label(game)
-                st.button(label, "onward", on_click=place.move, args=(Game.onward,), type="primary")
-        left, right = st.columns(2)
-        with left:
-            mine = _panel(placed, "hand", _shading(game), game.first)
-            title = f"You: {len(game.pairs)} of {LEVELS[game.level].pairs} pairs"
-            mine |= {"title": title, "names": placed.world.names}
-            mount("picking", mine, "mine", lambda state: place.move(Game.pick, state))
-        with right:
-            theirs = _panel(rival, game.opponent, eigenvector_shading(rival))
-            if game.left:
-                empty = rival.after(0)
-                theirs |= {"picture": board(empty).shaded(eigenvector_shading(empty)), "veiled": 1}
-            mount("picking", theirs, "theirs")
+        with st.container(horizontal=True, vertical_alignment="center", key="game-controls"):
+            show_row(
+                "moves",
+                controls.choice("Level", ChooseLevel(), levels, game.level),
+                controls.button("Undo", TakeBack(), icon="undo"),
+                settings.toggle(study, "challenge.hint"),
+                *more_controls,
+            )
+            with st.container(width="content"):
+                _best_score(game.level)
+        show("call", _call(game))
+        with st.container(key="boards"):
+            mount("challenge/picking", mine, "mine")
+            mount("challenge/picking", theirs, "theirs")
 
 
-def _toolbar(place: Seat, on_reset: Callable[[], None] | None) -> None:
-    game = place.game
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        synced(
-            st.segmented_control,
-            "Level",
-            "level",
-            game.level,
-            lambda level: place.move(Game.on_level, level),
-            options=range(len(LEVELS)),
-            format_func=lambda level: f"{level + 1} · {LEVELS[level].label}",
-            required=True,
-            label_visibility="collapsed",
-        )
-        st.button(
-            "Undo", "take-back", on_click=place.move, args=(Game.undo,), icon=":material/undo:"
-        )
-        synced(st.toggle, "Hint", "hint", game.hint, lambda on: place.move(replace, hint=on))
-        best = _SCORES.best(game.level, date.today())
-        score = "none yet" if best is None else significant(best, 4)
-        st.html(f'<p class="cc-best">Today’s best: <b>{score}</b></p>')
-        if on_reset:
-            st.button("Start over", "start-over", on_click=on_reset, icon=":material/restart_alt:")
+@st.fragment(run_every=_SCORE_SECONDS)
+def _best_score(level: int) -> None:
+    """Others set it, so it is read again on a screen that nobody touches."""
+    best = _SCORES.best(level, date.today())
+    score = "none yet" if best is None else significant(best, 4)
+    st.html(f'<p class="cc-best">Today’s best: <b>{score}</b></p>')
+
+
+def _call(game: Game) -> str:
+    look = "cc-call won" if not game.left and game.lead > 0 else "cc-call"
+    words = f'<p class="{look}" role="status">{html.escape(commentary(game))}</p>'
+    if game.left:
+        return controls.row(words, look="cc-calling")
+    onward = controls.button(_onward_label(game), GoOnward(opponent=game.opponent), "primary once")
+    return controls.row(words, onward, look="cc-calling")
 
 
 def _onward_label(game: Game) -> str:
     if game.opponent == OPPONENTS[-1]:
         return "Next level" if game.level + 1 < len(LEVELS) else "Play again"
     return "Face the last opponent" if game.lead > 0 else "Try again"
-
-
-def _shading(game: Game) -> Shading:
-    if game.first is None or not game.hint:
-        return eigenvector_shading(game.placed)
-    return Shading(lambda2_if_joined(game.placed.graph, game.first).lambda2, "", signed=False)
-
-
-def _panel(
-    placed: Placement, method: str, shading: Shading, selected: int | None = None
-) -> dict[str, Any]:
-    return {
-        "title": look(method).label,
-        "colour": look(method).colour,
-        "value": f"λ₂ = {significant(placed.lambda2, 4)}",
-        "detail": f"Cover time {game_cover_time(placed)} steps",
-        "picture": board(placed, [] if selected is None else [selected]).shaded(shading),
-    }

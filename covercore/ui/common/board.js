@@ -1,4 +1,4 @@
-// Paints a picture from `figures/board.py` on a canvas, under a title and a large number.
+// Paints a picture from `board.py` on a canvas, under a title and a large number.
 
 const EDGE = "rgba(127,135,148,0.55)";
 
@@ -71,13 +71,25 @@ function states(view, { xy, sizes, edges, palette, shades }) {
   });
 }
 
-function options(view, { arcs, colour }) {
+// A head two thirds of the way along an arc, pointing with it (1) or against it (-1).
+function arrowhead({ pen, unit }, arc, way, colour, size) {
+  const at = 2 * Math.floor((arc.length / 2 - 1) * (way > 0 ? 0.67 : 0.33));
+  const turn = Math.atan2(way * (arc[at + 3] - arc[at + 1]), way * (arc[at + 2] - arc[at]));
+  pen.beginPath();
+  for (const corner of [0, 2.4, -2.4]) pen.lineTo(arc[at] + size * unit * Math.cos(turn + corner), arc[at + 1] + size * unit * Math.sin(turn + corner));
+  pen.closePath();
+  Object.assign(pen, { fillStyle: colour, strokeStyle: "#fff", lineWidth: 0.4 * unit }).fill();
+  pen.stroke();
+}
+
+function options(view, { arcs, ways, colour }) {
   const width = arcs.length <= 16 ? 1 : 0.4;
   for (const arc of arcs) line(view, arc, "rgba(255,255,255,0.9)", 1.8 * width);
   for (const arc of arcs) {
     line(view, arc, colour, width);
     for (const end of [0, arc.length - 2]) dot(view, arc[end], arc[end + 1], 1.6 * width, colour);
   }
+  arcs.forEach((arc, i) => ways[i] && arrowhead(view, arc, ways[i], colour, 3.2 * width));
 }
 
 // Fills `element` once. `show` paints it; `over(view)` may add to the painting.

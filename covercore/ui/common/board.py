@@ -59,7 +59,9 @@ def graph_board(placed: Placement, xy: Floats) -> Board:
 def _board(
     placed: Placement, xy: Floats, shown: Ints, arcs: list[Floats], ground: dict[str, Any]
 ) -> Board:
+    moves = {(option.start, option.end) for option in placed.options}
     picture = {
+        "ways": [((a, b) in moves) - ((b, a) in moves) for a, b in placed.graph.added],
         "xy": packed(xy[shown].ravel()),
         "arcs": [packed(arc.ravel()) for arc in arcs],
         "colour": look(placed.method).colour,

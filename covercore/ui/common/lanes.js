@@ -1,4 +1,4 @@
-// Shows a recorded walk from `figures/race.py` as it stood at any moment.
+// Shows a recorded walk from `race/figures.py` or `learn/figures.py` as it stood at any moment.
 
 const TAIL = 14; // steps
 const FLASH = 700; // milliseconds for which a jump lights up its arc
@@ -32,7 +32,7 @@ export function clockwork(element, walks, { play, step, perSecond, show }, { wri
   play.onclick = () => move(clock === end ? 0 : Math.floor(clock), !playing);
   step.onclick = () => move(Math.min(...walks.map(({ steps }) => steps[lastUpTo(steps, clock) + 1] ?? end)), false);
   move(0, !tools.still);
-  return { pauseAt: (to) => move(to, false), redraw: () => move(clock, playing) };
+  return { pauseAt: (to) => move(to, false), redraw: () => move(clock, playing), now: () => ({ clock, end, playing }) };
 }
 
 // Returns a function of the clock, in steps. It says whether an arc is still fading.

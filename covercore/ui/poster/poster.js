@@ -46,10 +46,10 @@ function loop(element, scenes, board, lanes, tools) {
   element.request = requestAnimationFrame(frame);
 }
 
-export default async function (element, { scenes, invitation, quiet }, tools) {
-  const [board, lanes] = await Promise.all(["board", "lanes"].map(tools.load));
+export default async function (element, { scenes, invitation, quiet, start, end }, tools) {
+  const [board, lanes] = await Promise.all(["common/board", "common/lanes"].map(tools.load));
   if (!tools.current()) return;
-  if (!element.firstChild) Object.assign(element, { className: "cc-poster", innerHTML: LAYOUT });
+  if (!element.firstChild) Object.assign(element, { className: "cc-poster cc-kiosk", innerHTML: LAYOUT });
   element.firstChild.hidden = !scenes;
   board.write(element.querySelector(".invite"), invitation);
   element.lastChild.hidden = !document.fullscreenEnabled;
@@ -62,18 +62,18 @@ export default async function (element, { scenes, invitation, quiet }, tools) {
   let touched = performance.now();
   const watch = setInterval(() => {
     if (!element.isConnected) listening.abort();
-    else if (!scenes && performance.now() - touched >= 1000 * quiet) tools.send("reset");
+    else if (!scenes && performance.now() - touched >= 1000 * quiet) tools.send(end);
   }, 1000);
   listening.signal.onabort = () => clearInterval(watch);
   for (const type of ["pointerdown", "keydown"]) on(type, () => (touched = performance.now()));
   if (!scenes) return;
 
-  function start({ target, key, ctrlKey, metaKey, altKey }) {
+  function begin({ target, key, ctrlKey, metaKey, altKey }) {
     if (!element.isConnected || target.closest?.(".screen, a") || LEFT_ALONE.includes(key) || ctrlKey || metaKey || altKey) return;
     element.byKey = Boolean(key);
     document.activeElement.blur();
-    tools.send("start");
+    tools.send(start);
   }
-  for (const type of ["click", "keydown"]) on(type, start);
+  for (const type of ["click", "keydown"]) on(type, begin);
   loop(element, board.unpacked(scenes, tools.unpack), board, lanes, tools);
 }

@@ -22,7 +22,7 @@ _RACES = 5  # taken as they come, so the options lose some
 
 
 @cached
-def show() -> list[list[Scene]]:
+def scenes() -> list[list[Scene]]:
     """Each entry lists the takes of one scene. Every loop plays the next take."""
     placed = with_options(Placement(world_of(BuiltIn(name="four-room"))))
     races = [race(placed, number) for number in range(_RACES)]

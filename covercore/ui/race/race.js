@@ -1,18 +1,20 @@
 // Plays a race that Python recorded: the buttons move only the clock.
 
+import { onClicker } from "../shell/clicker.js";
+
 const SLOWEST = 2; // steps a second
 
 const LAYOUT = `<div class="controls">
-    <button class="primary"></button><button>Step</button><button>Skip to the end</button>
+    <button class="cc-button primary"></button><button class="cc-button">Step</button><button class="cc-button">Skip to the end</button>
     <label>Speed <input type="range" step="any"><span></span></label>
   </div>
   <p class="cc-story" role="status"></p>
   <div class="lane"></div><div class="lane"></div>
-  <div class="curves"><div></div></div>
+  <div class="curves cc-unrolling"><div></div></div>
   <div class="ending"><div></div><p>One race is luck. At the finish, see where it falls among many.</p></div>`;
 
 export default async function (element, data, tools) {
-  const [board, lanes, chart] = await Promise.all(["board", "lanes", "chart"].map(tools.load));
+  const [board, lanes, chart] = await Promise.all(["common/board", "common/lanes", "shell/chart"].map(tools.load));
   if (!tools.current()) return;
   if (!element.firstChild) Object.assign(element, { className: "cc-race", innerHTML: LAYOUT });
   const all = (selector) => element.querySelectorAll(selector);
@@ -34,9 +36,16 @@ export default async function (element, data, tools) {
     board.write(all(".cc-story")[0], clock === end ? data.ending : data.opening);
     return players.map((player) => player(clock)).includes(true);
   }
-  const { pauseAt, redraw } = lanes.clockwork(element, walks, { play, step, perSecond, show }, board, tools);
+  const { pauseAt, redraw, now } = lanes.clockwork(element, walks, { play, step, perSecond, show }, board, tools);
   skip.onclick = () => pauseAt(Infinity);
   speed.oninput = redraw;
+  // A clicker starts the race, ends it, and brings on the next. Back rewinds, and then goes to the last.
+  onClicker(element, (way) => {
+    const { clock, end, playing } = now();
+    if (way === "back") clock ? pauseAt(0) : tools.send(data.previous);
+    else if (clock === end) tools.send(data.next);
+    else (playing ? skip : play).click();
+  });
   await chart.default(curves, { figure: data.curves, label: "Coverage curves", height: "100%" }, tools);
   await chart.default(ending, { figure: data.distributions, label: "Cover times of many walks", height: "100%" }, tools);
 }

@@ -1,11 +1,14 @@
 """A Python script that works out Explore's numbers again. Users' text enters only through repr."""
 
+from covercore.base.errors import InputError
 from covercore.experiments import sampling
 from covercore.measures import cover_time
+from covercore.options.discovery import add_step
 from covercore.options.placement import Placement
 from covercore.study.model import Study
 from covercore.study.replay import placement_of
 from covercore.study.sources import BuiltIn, MapSource, Source
+from covercore.study.steps import record_of
 from covercore.ui.share.exports import step_budgets
 
 _OPENING = '''"""The numbers on Covercore's Explore page, worked out again."""
@@ -31,28 +34,47 @@ for name, options in contenders.items():
 """
 
 
-def script_for(study: Study, thorough: bool = False) -> str:
+def script_for(study: Study) -> str:
     placed, view = placement_of(study), study.explore
     lines = [
         _OPENING,
         *_world(study.world),
-        f"placed = cc.discover(world, 'none', laplacian={study.laplacian!r})",
-        *(
-            f"placed = cc.add_step(placed, {step!r}, seed={study.seed})"
-            if isinstance(step, str)
-            else f"placed = cc.add_pair(placed, {step[0]!r}, {step[1]!r})"
-            for step in study.taken
-        ),
+        *_steps(study),
     ]
     budgets = [
         _budget_used(study, placed.after(steps), most)
-        for steps, most in enumerate(step_budgets(study, thorough))
+        for steps, most in enumerate(step_budgets(study))
     ]
     listed = f"[{', '.join(f'{budget:_}' for budget in budgets)}]"
     if len(set(budgets)) == 1:
         listed = f"[{budgets[0]:_}] * {len(budgets)}"
     cover = _COVER.format(budgets=listed, walks=view.walks, seed=study.seed, start=view.cover_start)
-    return "\n".join([*lines, cover]) + _learning(study, placed, thorough)
+    return "\n".join([*lines, cover]) + _learning(study, placed)
+
+
+def _steps(study: Study) -> list[str]:
+    """By their methods, if those still place the study's options. Otherwise the options go in."""
+    lines = [f"placed = cc.discover(world, 'none', laplacian={study.laplacian!r})"]
+    placed = placement_of(study)
+    for count, record in enumerate(study.taken):
+        if record.hand_pair:
+            lines.append("placed = cc.add_pair(placed, {!r}, {!r})".format(*record.hand_pair))
+        elif _is_placed_again(placed.after(count + 1), study.seed):
+            lines.append(f"placed = cc.add_step(placed, {record.method!r}, seed={study.seed})")
+        else:
+            saved = Study(world=study.world, laplacian=study.laplacian, steps=study.taken)
+            fields = saved.model_dump(mode="json", include={"world", "laplacian", "steps"})
+            return [f"placed = cc.placement_of(cc.Study(**{fields!r}))"]
+    return lines
+
+
+def _is_placed_again(placed: Placement, seed: int) -> bool:
+    last = placed.steps[-1]
+    try:
+        again = add_step(placed.after(len(placed.steps) - 1), last.method, seed).steps[-1]
+    except InputError:
+        return False
+    return record_of(placed.world, again).options == record_of(placed.world, last).options
 
 
 def _world(source: Source) -> list[str]:
@@ -76,8 +98,8 @@ def _budget_used(study: Study, placed: Placement, most: int) -> int:
     )
 
 
-def _learning(study: Study, placed: Placement, thorough: bool) -> str:
-    runs = sampling.learning_runs(study, placed, thorough)
+def _learning(study: Study, placed: Placement) -> str:
+    runs = sampling.learning_runs(study, placed, sampling.is_thorough(study))
     if not runs:
         return ""
     known = {"none": "placed.after(0)", placed.method: "placed"}

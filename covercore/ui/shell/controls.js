@@ -2,6 +2,8 @@
 
 import { send } from "./channel.js";
 
+const DOUBLE_TAP = 700; // milliseconds
+
 function valueOf(control) {
   if (control.matches("form")) return [...control.querySelectorAll("input")].map(({ value }) => value);
   if (control.type === "checkbox") return control.checked;
@@ -15,6 +17,13 @@ function use(control) {
   if (!control.matches("button")) command.value = valueOf(control);
   control.edited = false;
   send(command, control.closest("[data-component]")).control = control;
+}
+
+// A button marked "once" comes to mean something else, which the end of a double tap must not set off.
+function press(button, { timeStamp }) {
+  if (button.matches(".once") && timeStamp < button.pressedAt + DOUBLE_TAP) return;
+  button.pressedAt = timeStamp;
+  use(button);
 }
 
 // An empty box steps from the value that its placeholder names.
@@ -36,7 +45,7 @@ const on = (type, act) => addEventListener(type, act, { capture: true });
 on("click", (event) => {
   const button = event.target.closest?.("button:is([data-command], [data-step])");
   if (!button) return;
-  if (!button.dataset.step) return use(button);
+  if (!button.dataset.step) return press(button, event);
   event.preventDefault(); // or the label around it would open a phone's keyboard
   nudge(button.parentElement.firstChild, Number(button.dataset.step));
 });

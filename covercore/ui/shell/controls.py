@@ -43,7 +43,7 @@ def button(
     hint: str = "",
     disabled: bool = False,
 ) -> str:
-    """`look` holds classes, such as "primary", "quiet", "wide", or "bare" for the icon alone."""
+    """`look` holds classes, such as "primary", "quiet", "wide", "once", or "bare" for no text."""
     return _tag(
         "button",
         _icon(icon),
