@@ -1,0 +1,34 @@
+"""Columns that say where a downloaded table came from, so that it still does once it is shared."""
+
+from collections.abc import Mapping
+
+from covercore.base.table import Cell, Table
+from covercore.study.model import Study
+from covercore.study.sources import BuiltIn, MapSource, Source, world_of
+from covercore.worlds.gridmap import SLIP
+from covercore.worlds.registry import world_kind
+
+
+def with_provenance(table: Table, study: Study) -> Table:
+    """The table with the study's world, seed and Laplacian on every row."""
+    world = _described(study.world)
+    return with_constants(table, {"World": world, "Seed": study.seed, "Laplacian": study.laplacian})
+
+
+def with_constants(table: Table, constants: Mapping[str, Cell]) -> Table:
+    """The table with a further column for each of these, by its heading."""
+    rows = tuple((*row, *constants.values()) for row in table.rows)
+    return Table((*table.columns, *constants), rows)
+
+
+def _described(source: Source) -> str:
+    """The title, and then in brackets each parameter that is not at its default."""
+    values = []
+    if isinstance(source, BuiltIn):
+        settings = source.settings()
+        values = [(rule, settings[rule.name]) for rule in world_kind(source.name).parameters]
+    elif isinstance(source, MapSource):
+        values = [(SLIP, source.slip)]
+    changed = [f"{rule.label.lower()} {value}" for rule, value in values if value != rule.default]
+    title = world_of(source).title
+    return f"{title} ({', '.join(changed)})" if changed else title
