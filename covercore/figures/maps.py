@@ -177,7 +177,7 @@ def _end_beads(links: list[Link], arcs: list[Floats]) -> list[Bead]:
         dots += [Bead(arc[0], colour), Bead(arc[-1], colour)]
         if link.one_way:
             angle = float(np.degrees(np.arctan2(dx, -dy)))
-            heads.append(Bead(arc[_HEAD_AT], colour, 17, "arrow", angle=angle))
+            heads.append(Bead(arc[_HEAD_AT], colour, 18, "arrow", INK, 1, angle))
     return dots + heads
 
 

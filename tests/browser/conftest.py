@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from tests.browser import harness
@@ -13,8 +11,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def browser():
-    if not harness.CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+    harness.needs(harness.CHROMIUM, "Chromium is not on PATH")
     with harness.chromium() as browser:
         yield browser
 

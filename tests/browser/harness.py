@@ -1,22 +1,33 @@
 """Start the real app and drive it in Chromium. Tests, benchmarks and screenshots all use this."""
 
+import os
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from covercore.study.links import link_to
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-PATIENCE = 90_000  # milliseconds; the first run compiles kernels
+APP = (sys.executable, "-m", "covercore", "app", "--port")
+PATIENCE = int(
+    os.environ.get("COVERCORE_PATIENCE", 90_000)
+)  # milliseconds; the first run compiles kernels
+STATE_POINT = """({ plot, states }, state) => {
+    const { xaxis, yaxis } = plot._fullLayout;
+    const box = plot.getBoundingClientRect(), row = states.row(state);
+    return [box.left + xaxis._offset + xaxis.l2p(states.x[row]),
+            box.top + yaxis._offset + yaxis.l2p(states.y[row])];
+}"""
 expect.set_options(timeout=PATIENCE)
 
 
@@ -39,8 +50,27 @@ class Server:
         return self.log.read_text()
 
 
+def needs(condition, reason):
+    """Skip the test without this. CI installs everything, so there it fails instead."""
+    if not condition:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def wait_until(condition):
+    for _ in range(PATIENCE // 20):
+        if condition():
+            return
+        time.sleep(0.02)
+    raise TimeoutError
+
+
+def is_listening(port, host="127.0.0.1"):
+    with socket.socket() as probe:
+        return probe.connect_ex((host, port)) == 0
+
+
 @contextmanager
-def serving(*flags, port=None, command=(sys.executable, "-m", "covercore", "app", "--port")):
+def serving(*flags, port=None, command=APP, listens_here=True):
     """A fresh server on loopback, started outside the checkout. `command` ends before the port."""
     port = port or free_port()
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
@@ -49,29 +79,28 @@ def serving(*flags, port=None, command=(sys.executable, "-m", "covercore", "app"
         )
         server = Server(process, port, Path(log.name))
         try:
-            for _ in range(PATIENCE // 20):
-                assert process.poll() is None, server.output()
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.02)
+            if listens_here:
+                wait_until(lambda: process.poll() is not None or is_listening(port))
+            assert process.poll() is None, server.output()
             yield server
         finally:
             process.kill()
             process.wait()
 
 
+def launch(browser_type, program=CHROMIUM):
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    return browser_type.launch(executable_path=program, args=[*quiet, "--no-proxy-server"])
+
+
 @contextmanager
 def chromium():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+    with sync_playwright() as playwright, closing(launch(playwright.chromium)) as browser:
         yield browser
-        browser.close()
 
 
 @contextmanager
-def visiting(browser, width=1366, height=768, **settings):
+def visiting(browser, width=1366, height=768, hosts=("127.0.0.1",), **settings):
     """A new visitor's page. An outside request is blocked, and fails the visit, as errors do."""
     context = browser.new_context(viewport={"width": width, "height": height}, **settings)
     context.set_default_timeout(PATIENCE)
@@ -79,7 +108,7 @@ def visiting(browser, width=1366, height=768, **settings):
 
     def is_outside(url):
         parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and parts.hostname != "127.0.0.1"
+        return parts.scheme in ("http", "https") and parts.hostname not in hosts
 
     context.route(is_outside, lambda route: (faults.append(route.request.url), route.abort()))
     page = context.new_page()
@@ -152,12 +181,4 @@ def state_point(page, key, state):
     """Where a state lies on screen, in the chart with this key."""
     chart = page.locator(f".st-key-{key} .cc-chart")
     chart.scroll_into_view_if_needed()
-    return chart.evaluate(
-        """({ plot, states }, state) => {
-            const { xaxis, yaxis } = plot._fullLayout;
-            const box = plot.getBoundingClientRect(), row = states.row(state);
-            return [box.left + xaxis._offset + xaxis.l2p(states.x[row]),
-                    box.top + yaxis._offset + yaxis.l2p(states.y[row])];
-        }""",
-        state,
-    )
+    return chart.evaluate(STATE_POINT, state)

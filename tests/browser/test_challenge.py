@@ -1,16 +1,19 @@
 import pytest
 from playwright.sync_api import expect
 
+import covercore as cc
 from covercore.study.model import Study
-from covercore.study.saving import to_token
 from tests.browser.boards import WINNING, numbers, tap
-from tests.browser.harness import button, settled, visiting
+from tests.browser.harness import address, button, settled, visiting
 
 
 def test_a_visitor_wins_by_touch_and_keeps_their_study(browser, server):
-    address = f"{server.url}/challenge?s={to_token(Study(steps=('eigen',)))}"
-    with visiting(browser, 390, 844, has_touch=True, device_scale_factor=2) as page:
-        page.goto(address)
+    with (
+        visiting(browser, 390, 844, has_touch=True, device_scale_factor=2) as page,
+        visiting(browser) as other,
+    ):
+        other.goto(f"{server.url}/challenge")
+        page.goto(address(server, Study(steps=("eigen",)), "challenge"))
         expect(page.locator(".veiled")).to_be_visible()
         settled(page)
         assert numbers(page) == pytest.approx([0.022903, 0.050787], abs=1e-5)
@@ -24,12 +27,16 @@ def test_a_visitor_wins_by_touch_and_keeps_their_study(browser, server):
         expect(page.locator(".veiled")).to_have_count(0)
         mine, covering = numbers(page)
         assert mine > covering
-        button(page, "Face the last opponent").tap()
+        box = button(page, "Face the last opponent").bounding_box()
+        page.touchscreen.tap(box["x"] + box["width"] - 20, box["y"] + 20)
+        page.wait_for_timeout(150)
+        page.touchscreen.tap(box["x"] + box["width"] - 20, box["y"] + 20)
+        settled(page)
+        page.reload()
         expect(page.locator(".st-key-theirs")).to_contain_text("Refined options")
+        assert numbers(page)[0] == mine
         assert numbers(page)[1] > covering
-        assert page.url == address
-    with visiting(browser) as other:
-        other.goto(f"{server.url}/challenge")
+        assert [step.method for step in cc.open_study(page.url).taken] == ["eigen"]
         expect(other.locator(".cc-best")).to_contain_text(f"{mine}")
         expect(other.get_by_text("You: 0 of 2 pairs")).to_be_visible()
 

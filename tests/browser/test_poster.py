@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from covercore.ui.poster.scenes import show
+from covercore.ui.poster.scenes import scenes
 from tests.browser.boards import WINNING, numbers, tap
 from tests.browser.harness import button, serving, settled, visiting
 
@@ -23,11 +23,11 @@ def test_the_show_loops_and_lambda2_rises(browser, server):
         page.clock.run_for(50)
         dots, lambdas = page.locator(".cc-poster i"), []
         at = dots.evaluate_all("(dots) => dots.findIndex((dot) => dot.className === 'on')")
-        for number in range(at + 1, at + 1 + len(show())):
+        for number in range(at + 1, at + 1 + len(scenes())):
             page.clock.fast_forward(21_000)
-            scene = show()[number % len(show())][0]
+            scene = scenes()[number % len(scenes())][0]
             expect(page.locator(".cc-poster h1")).to_have_text(scene["title"])
-            lambdas += [(number % len(show()), numbers(page)[1])] if "after" in scene else []
+            lambdas += [(number % len(scenes()), numbers(page)[1])] if "after" in scene else []
         expected = [0.022903, 0.027139, 0.050787, 0.054646, 0.064643]
         assert [value for _, value in sorted(lambdas)] == pytest.approx(expected, abs=5e-5)
 
@@ -64,3 +64,17 @@ def test_the_flag_makes_the_bare_address_a_poster_with_a_way_out(page):
         expect(button(page, "Add pair")).to_be_visible()
         expect(page.get_by_test_id("stHeader")).to_be_visible()
         settled(page)  # or the page would still be fetching scripts when its server goes
+
+
+def test_a_portrait_screen_is_filled(browser, server):
+    def filled():
+        boxes = [one.bounding_box() for one in page.locator(".cc-panel:visible").all()]
+        assert max(box["y"] + box["height"] for box in boxes) <= 1920
+        return sum(box["height"] for box in boxes) / 1920
+
+    with visiting(browser, 1080, 1920, has_touch=True) as page:
+        page.goto(f"{server.url}/poster")
+        expect(page.locator(".cc-panel:visible")).to_have_count(2)
+        assert filled() > 0.6
+        begin(page)
+        assert filled() > 0.7

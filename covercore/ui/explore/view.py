@@ -34,21 +34,20 @@ def show_page() -> None:
     def place(key: str) -> None:
         mount_payload(frame[key], key)
 
-    with st.container(key="overview"):
-        with st.container(key="headlines"):
-            place("lambda2")
-            sampled = SampledFigures(study, placed)
-        trends = st.container(key="late-trend")
+    grid = st.container(key="explore")
+    with grid.container(key="headlines"):
+        place("lambda2")
+        sampled = SampledFigures(study, placed)
+    trends = grid.container(key="late-trend")
 
-    with st.container(horizontal=True, vertical_alignment="center", key="story"):
+    with grid.container(horizontal=True, vertical_alignment="center", key="story"):
         place("sentence")
         why = st.popover("Formula", key="formula", on_change="rerun", type="tertiary")
         if why.open:
             with why, st.container(key="maths"):
                 _formula(study, placed)
 
-    panels = st.container(key="panels")
-    with panels.container(key="world-panel"):
+    with grid.container(key="world-panel"):
         show("world-tabs", controls.world_tabs(study))
         if study.explore.world_tab == "map":
             place("map")
@@ -56,7 +55,7 @@ def show_page() -> None:
             _network(placed)
         show("clicks", controls.click_picker(study))
 
-    with panels.container(key="spectral-panel"):
+    with grid.container(key="spectral-panel"):
         show("spectral-tabs", controls.spectral_tabs(study))
         if study.explore.spectral_tab == "drawing":
             place("drawing")
@@ -65,7 +64,7 @@ def show_page() -> None:
                 chart(low_spectrum(placed), "spectrum", "Low spectrum", height=PANEL_HEIGHT)
         show("colours", controls.colour_picker(study))
 
-    with panels.container(key="learning-panel"):
+    with grid.container(key="learning-panel"):
         st.html('<p class="cc-panel-title">Q-learning</p>')
         curves = st.container(key="late-curves")
         sampled.show_controls()

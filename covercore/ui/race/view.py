@@ -57,5 +57,5 @@ def _whose(own: Placement, placed: Placement) -> str:
         return f"Your study has no options yet, so one gets {len(placed.options)} covering options."
     words = f"One may also take your study’s {counted(len(own.options), 'option')}."
     if any(link.one_way for link in links_of(own)):
-        words += " As in the cover time, each is an edge: the walker also goes against the arrows."
+        words += " Each counts as an edge, so it also goes against the arrows."
     return words

@@ -2,12 +2,12 @@
 // The answer brings the address, what to store, and the first part of the new screen.
 
 import { guardAddress, writeAddress } from "./internals.js";
-import { keep, kept, keptNames } from "./storage.js";
+import { keep, keepUnsent, kept, keptNames, takeUnsent } from "./storage.js";
 
 const ADDRESS = new URL("../../../commands", import.meta.url);
 const POLL = 150, RETRY = 700, NUDGE = 1500; // milliseconds
 
-let outbox = []; // commands not yet applied, each with its number
+let outbox = takeUnsent(); // numbered commands whose result is not yet in the address and the storage
 let numbered = 0;
 let page; // what the last run said: its `component`, its `log`, and the data of `router.py`
 let answer = { received: 0, appended: -1 };
@@ -25,7 +25,7 @@ export function send(command, element) {
 
 async function post(log) {
   const commands = outbox.filter(({ number }) => number > answer.received);
-  const body = JSON.stringify({ page: page.name, commands, stored: keptNames() });
+  const body = JSON.stringify({ page: page.name, commands: commands.map(({ number, command }) => ({ number, command })), stored: keptNames() });
   const headers = { "Content-Type": "application/json", "Covercore-Log": log };
   const reply = await fetch(ADDRESS, { method: "POST", headers, body });
   if (reply.status === 413) {
@@ -48,7 +48,7 @@ function askForRerun() {
 
 async function exchange() {
   wanted = true;
-  if (exchanging) return;
+  if (exchanging || !page) return;
   exchanging = true;
   while (wanted) {
     wanted = false;
@@ -59,8 +59,8 @@ async function exchange() {
     document.body.toggleAttribute("data-offline", !reply);
     if (reply) {
       answer = reply;
-      outbox = outbox.filter(({ number }) => number > reply.heard);
-      if (!reply.busy && !outbox.length) {
+      if (!reply.busy && outbox.every(({ number }) => number <= reply.heard)) {
+        outbox = [];
         keep(reply.storage);
         writeAddress(reply.address, arriving || !page.history);
         arriving = false;
@@ -94,6 +94,7 @@ export function connect(component, log, data, paint) {
 }
 
 guardAddress();
+addEventListener("pagehide", () => keepUnsent(outbox.filter(({ command }) => !["Restore", "OpenAddress"].includes(command.do))));
 addEventListener("popstate", () => {
   arriving = true;
   send({ do: "OpenAddress", query: location.search.slice(1) });

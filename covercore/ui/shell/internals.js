@@ -28,7 +28,7 @@ export const scrollToTop = () => document.querySelector("[data-testid=stMain]").
 // On a phone the menu is a drawer, which would stay open over the page that it led to.
 addEventListener("click", ({ target }) => {
   if (!target.closest?.("[data-testid=stSidebarNavLink]")) return;
-  setTimeout(() => document.querySelector("[data-testid=stSidebar][aria-expanded=true] [data-testid=stSidebarCollapseButton] button")?.click());
+  setTimeout(() => document.querySelector("[data-testid=stSidebar][data-collapsed=false] [data-testid=stSidebarCollapseButton] button")?.click());
 }, { capture: true });
 
 // A plot's axes: the `offset` and `length` of each in pixels, and conversions from that offset.

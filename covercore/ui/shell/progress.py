@@ -61,7 +61,8 @@ def working(name: str, cancel: Command | None = None) -> Iterator[None]:
         with place.container(key=f"floating-{name}", horizontal=True, vertical_alignment="center"):
             bar = st.html(body)
             if cancel:
-                st.html(controls.button("Cancel", cancel), width="content")
+                with st.container(width=80):
+                    show(f"cancel-{name}", controls.button("Cancel", cancel, "wide"))
 
     try:
         with watching(listen):

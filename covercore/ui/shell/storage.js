@@ -1,6 +1,7 @@
 // Keeps the texts of `study/storage.py` for this tab, and warns when there is no room for one.
 
 const PREFIX = "covercore ";
+const UNSENT = "covercore-unsent";
 const WARNING = "This browser has no room to keep so large a world, so a reload would lose it. Save the study under Share.";
 const unfit = new Set();
 let warning;
@@ -22,6 +23,18 @@ export const keptNames = () => [...names(), ...unfit];
 export function kept() {
   const texts = names().map((name) => [name, sessionStorage.getItem(PREFIX + name)]);
   return texts.length ? Object.fromEntries(texts) : null;
+}
+
+// Commands that a reload has overtaken. They count only if the same address comes back.
+export function keepUnsent(entries) {
+  const unsent = { address: location.href, commands: entries.map(({ command }) => command) };
+  attempt(() => sessionStorage.setItem(UNSENT, JSON.stringify(unsent)));
+}
+
+export function takeUnsent() {
+  const unsent = attempt(() => JSON.parse(sessionStorage.getItem(UNSENT)));
+  attempt(() => sessionStorage.removeItem(UNSENT));
+  return unsent?.address === location.href ? unsent.commands.map((command) => ({ command })) : [];
 }
 
 function warn(unsafe) {
