@@ -1,6 +1,7 @@
 """What the commands share: the world from arguments, a progress bar, and tables or JSON."""
 
 import json
+import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,11 +12,13 @@ from covercore.base.errors import InputError
 from covercore.base.estimate import Estimate
 from covercore.base.parallel import workers
 from covercore.base.progress import watching
+from covercore.formats.answers import UnclearFile, Words
 from covercore.formats.loading import load
 from covercore.options.placement import Placement, free_partners
 from covercore.worlds.world import World
 
 _USUAL_OPTIONS = 8
+_TEXTS = ("source", "target", "where", "absent", "sheet")  # 007 and 1e3 can be names
 _SWITCHES = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -23,10 +26,24 @@ def world_from(args: Namespace) -> World:
     parameters: dict[str, Any] = {}
     for setting in args.set:
         name, equals, text = setting.partition("=")
-        if not equals or name in ("source", "component"):
+        if not equals or name == "component":
             raise InputError(f"--set takes a parameter as NAME=VALUE, not {setting!r}.")
-        parameters[name] = text if name == "sheet" else _typed(text)
-    return load(args.source, component=args.component, **parameters)
+        parameters[name] = text if name in _TEXTS else _typed(text)
+        if name == "where" and text == "no":
+            parameters[name] = False
+    try:
+        return load(args.source, component=args.component, **parameters)
+    except UnclearFile as question:
+        raise InputError(question.message(_as_flags)) from None
+
+
+def _as_flags(words: Words) -> str:
+    flags = []
+    for name, value in words.items():
+        if isinstance(value, bool):
+            value = "yes" if value else "no"
+        flags += ["--set", f"{name}={value}"]
+    return shlex.join(flags)
 
 
 def budget_from(args: Namespace, world: World) -> tuple[int, list[str]]:

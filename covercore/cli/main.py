@@ -107,7 +107,8 @@ def _add_placement(command: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="a parameter of the world or file, such as size=21, slip=0.1 or header=no",
+        help="a parameter of the world, such as size=21 or slip=0.1, or how to read the file: "
+        "source=COLUMN, target=COLUMN, shape=neighbours, header=no, sheet=NAME, …",
     )
     command.add_argument("--component", type=int, help="of a disconnected file; 0 is the largest")
     command.add_argument("--method", default="covering", help="none, covering (default), eigen, …")

@@ -1,7 +1,7 @@
 """What a file holds, before one component of it becomes a world."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from covercore.base.arrays import Bools, Ints
 from covercore.base.errors import InputError
 from covercore.base.text import counted
+from covercore.formats.answers import Preview
 from covercore.worlds.build import episode_steps_for, from_edges, simple_adjacency
 from covercore.worlds.gridmap import SLIP, from_floor
 from covercore.worlds.world import World
@@ -28,6 +29,7 @@ class Reading:
     goal: tuple[int, ...] = ()
     remarks: tuple[str, ...] = ()
     title: str = "Your world"
+    preview: Preview = field(default_factory=Preview)
 
     def __repr__(self) -> str:
         return f"Reading({self.summary})"

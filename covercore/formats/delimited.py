@@ -3,11 +3,11 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from covercore.base.errors import InputError
 from covercore.base.text import counted
-from covercore.formats.edge_list import end_columns
+from covercore.formats.labels import named_ends, names_ends
 from covercore.formats.rows import Row, Rows
 from covercore.formats.text import lines_of
 
@@ -21,16 +21,23 @@ _CELL = re.compile(rf"(?:{_GROUP})(?!\S)|\S+")
 _SPACED_NUMBERS = re.compile(r"[-+\d.,e\s]+|\S+ \S+ \d+,\d+")
 
 
-def delimited_table(text: str) -> Rows:
+def delimited_table(text: str, separator: str = "") -> Rows:
     filled = (line[:10_000].strip(" \n") for line in lines_of(text) if not line.isspace())
     sample = list(islice(filled, _SAMPLE_LINES))
     comment = _comment_pattern(sample)
     data = (line for line in lines_of(text) if not (line.isspace() or comment.match(line)))
-    told = re.match(r"\s*sep=([\t;|,])\n", text)
-    separator = told[1] if told else _separator([line[:10_000] for line in islice(data, 60)])
+    if told := re.match(r"\s*sep=([\t;|,])\n", text):
+        separator = told[1]
+    separator = separator or _separator([line[:10_000] for line in islice(data, 60)])
     notes = [f"Split the columns at {SEPARATORS[separator]}."]
-    comments = "\n".join(line for line in sample if comment.match(line))
-    return Rows(_rows(_uncommented(text, comment, notes), separator), notes, comments)
+    comments = list(takewhile(comment.match, sample))
+    rows = _rows(_uncommented(text, comment, notes), separator)
+    table = Rows(rows, notes, "\n".join(filter(comment.match, sample)))
+    if comments and table.head:  # NumPy, SNAP and graph-tool write the header as a comment
+        names = [name.strip() for name in comments[-1].lstrip("#%/ ").split(separator) if name]
+        if len(names) == len(table.head[0][1]) and named_ends(names):
+            table.labels = names
+    return table
 
 
 def _comment_pattern(sample: list[str]) -> re.Pattern[str]:
@@ -45,7 +52,7 @@ def _comment_pattern(sample: list[str]) -> re.Pattern[str]:
 
 def _separator(lines: list[str]) -> str:
     for separator in SEPARATORS:
-        if any(end_columns(line.split(separator)) for line in lines[:20] if separator != " "):
+        if any(names_ends(line.split(separator)) for line in lines[:20] if separator != " "):
             return separator
     bare = [re.sub(_GROUP, "_", line.strip(" \n")) for line in lines]
     spaced = [line for line in bare if re.search(r"[^,\s] +[^,\s]", line)]
@@ -55,6 +62,9 @@ def _separator(lines: list[str]) -> str:
     common = max(uses.values())
     if not common or (2 * common < len(bare) and not any(mark in bare[-1] for mark in uses)):
         return " "
+    for mark in uses:  # one that parts every line alike, while the others come and go
+        if len({line.count(mark) for line in bare}) == 1 and mark in bare[0]:
+            return mark
     return next(mark for mark, count in uses.items() if 2 * count > common)
 
 

@@ -6,13 +6,13 @@ import re
 from covercore.base.errors import InputError
 from covercore.base.progress import report
 from covercore.formats.contents import Reading
-from covercore.formats.network import Listing
+from covercore.formats.network import Listing, unused_attributes
 from covercore.formats.text import plain_name, quoted, weight_of
 
 MAX_DEPTH = 100
 # A comment, a key with its value or opening bracket, or any other single mark.
 _ITEM = re.compile(r'#.*|([^\W\d][\w.-]*+)\s*+(\[|"[^"]*"|[^\s\[\]"]+)?|(\S)')
-_WANTED = frozenset({"id", "label", "name", "source", "target", "weight", "value", "directed"})
+_WANTED = frozenset({"id", "label", "name", "source", "target", "weight", "directed"})
 
 
 def looks_like_gml(text: str) -> bool:
@@ -29,23 +29,27 @@ def read_gml(text: str) -> Reading:
     declared: set[str] = set()
     blocks: list[tuple[str, dict[str, str]]] = []
     fields: dict[str, str] = {}
+    unused: dict[str, None] = {}  # of nodes and edges
     directed = False
     for item in _ITEM.finditer(text):
         key, value, mark = item.groups()
         if value == "[":
             if len(blocks) == MAX_DEPTH:
                 raise fault(item.start(), f"is nested more than {MAX_DEPTH} deep")
+            if len(blocks) == 2:
+                unused[key] = None
             blocks.append((key.lower(), fields))
             fields = {}
         elif value:
             if key in _WANTED:
                 fields[key] = value.strip('"')
+            elif len(blocks) == 2:
+                unused[key] = None
         elif mark == "]" and blocks:
             kind, outer = blocks.pop()
             try:
                 if kind == "edge" and len(blocks) == 1:
-                    weight = fields.get("weight") or fields.get("value")
-                    listing.add(fields["source"], fields["target"], weight_of(weight))
+                    listing.add(fields["source"], fields["target"], weight_of(fields.get("weight")))
                     if len(listing.weights) % 20_000 == 0:
                         report(item.end() / len(text))
                 elif kind == "node" and len(blocks) == 1:
@@ -66,4 +70,4 @@ def read_gml(text: str) -> Reading:
         raise InputError(
             f"An edge of the GML ends at {quoted(min(unknown))}, which is no node's id."
         )
-    return listing.reading("GML", labels, directed=directed)
+    return listing.reading("GML", labels, directed=directed, notes=unused_attributes(unused))

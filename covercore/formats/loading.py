@@ -10,23 +10,24 @@ import numpy as np
 import scipy.sparse as sp
 
 from covercore.base.errors import MAX_BYTES, InputError, check_size
+from covercore.formats.answers import ANSWER_NAMES
 from covercore.formats.contents import Reading, check_component
 from covercore.formats.environments import from_environment
 from covercore.formats.matrix import read_array
-from covercore.formats.network import Listing
+from covercore.formats.network import Listing, unused_attributes
 from covercore.formats.reading import read
 from covercore.formats.text import quoted, weight_of
 from covercore.worlds.registry import WORLDS
 from covercore.worlds.world import World
 
-_FILE_PARAMETERS = ("slip", "header", "shape", "sheet")
+_FILE_PARAMETERS = ("slip", *ANSWER_NAMES)
 
 
-def load(source: Any, *, component: int | None = None, **parameters: Any) -> World:
+def load(source: Any, /, *, component: int | None = None, **parameters: Any) -> World:
     """A world from a built-in name, a path, a networkx graph, a matrix or a Gymnasium environment.
 
     `component` picks one by size, from 0 for the largest. Built-in worlds take their own
-    parameters; files take `slip` (maps) and `read`'s `header`, `shape` and `sheet` (tables).
+    parameters; files take `slip` (maps) and `read`'s answers, such as `source` and `target`.
     This opens files, so never give it a name that came from a visitor.
     """
     if isinstance(source, str) and source in WORLDS:
@@ -74,7 +75,10 @@ def _read_networkx(graph: Any) -> Reading:
     check_size(states=len(graph))
     listing = Listing()
     listing.number.update((node, position) for position, node in enumerate(graph))
-    for source, target, weight in graph.edges(data="weight"):
-        listing.add(source, target, weight_of(weight))
-    reading = listing.reading("networkx graph", {}, directed=graph.is_directed())
+    attributes = {name: None for _, data in graph.nodes(data=True) for name in data}
+    for source, target, data in graph.edges(data=True):
+        listing.add(source, target, weight_of(data.get("weight")))
+        attributes.update(data)
+    notes = unused_attributes(name for name in attributes if name != "weight")
+    reading = listing.reading("networkx graph", {}, directed=graph.is_directed(), notes=notes)
     return replace(reading, title=str(graph.name)) if graph.name else reading

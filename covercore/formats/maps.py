@@ -1,6 +1,7 @@
-"""Maps as text: `# . S G`, the authors' `w - a g`, Machado's `.mdp` and MovingAI's `.map`."""
+"""Maps as text: `# . S G`, the authors' `w - a g`, `.mdp`, MovingAI, MiniGrid, and 0 and 1."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 
 import numpy as np
@@ -9,7 +10,7 @@ from covercore.base.arrays import Bools, Ints
 from covercore.base.errors import InputError, check_size
 from covercore.base.text import counted
 from covercore.formats.contents import Reading
-from covercore.formats.text import lines_of, quoted, tidy
+from covercore.formats.text import lines_of, number, quoted, tidy
 from covercore.worlds.gridmap import DIRECTIONS
 from covercore.worlds.layout import Cells
 from covercore.worlds.world import World
@@ -22,11 +23,13 @@ WALL, FLOOR, START, GOAL = "#wWXx@TO█■", ".-_·", "SsaA", "Gg"
 _SYMBOLS = WALL + FLOOR + START + GOAL
 _MOVING_AI = re.compile(r"\s*type[ \t]+\w+\s+(height|width)[ \t]+\d", re.IGNORECASE)
 _SIZE = re.compile(r"\s*(\d{1,18}) *[, ] *(\d{1,18})\s*")
+_MINIGRID = re.compile(r"\s*(WG){3,}\s*\n")
+_MINIGRID_CELL = re.compile(r"(WG|V[^V])|(GG)|(>>|<<|\^\^|VV)|[FDLKAB][RGBPY]|__|  ")
 _HEADING_LINES = 20
 
 
 def looks_like_map(text: str) -> bool:
-    if _MOVING_AI.match(text):
+    if _MOVING_AI.match(text) or _MINIGRID.match(text):
         return True
     lines = [line for line in islice(lines_of(text[:200_000]), 200) if line.strip()]
     drawn = [_is_drawn(line) for line in lines]
@@ -35,7 +38,7 @@ def looks_like_map(text: str) -> bool:
 
 
 def read_map(text: str) -> Reading:
-    """A map in any of the four dialects. Its `world()` reports a goal that is out of reach."""
+    """A map in any dialect. Its `world()` reports a goal that is out of reach."""
     if len(text) > 3 * MAX_CELLS:
         raise InputError(f"This map is larger than the limit of {MAX_CELLS:,} cells.")
     text = tidy(text)
@@ -45,6 +48,8 @@ def read_map(text: str) -> Reading:
         raise InputError(f"This map has more than the limit of {MAX_ROWS:,} rows.")
     if _MOVING_AI.match(text):
         return _moving_ai(lines)
+    if _MINIGRID.match(text):
+        return _minigrid(lines)
     top = next((at for at, (_, line) in enumerate(lines[:_HEADING_LINES]) if _is_drawn(line)), 0)
     size = _SIZE.fullmatch(lines[top - 1][1]) if top else None
     notes = [
@@ -58,13 +63,25 @@ def read_map(text: str) -> Reading:
     if _among(board, " ").any():
         notes.append("Read spaces as floor.")
     notes += [f"Read {mark} as wall." for mark in "@TO" if _among(board, mark).any()]
-    floor = ~_among(board, WALL)
-    starts, goals = (
-        np.flatnonzero(_among(board[floor], marks)).tolist() for marks in (START, GOAL)
-    )
-    if len(starts) > 1:
-        notes.append(f"The map has {len(starts):,} starts; took the first.")
-    return _reading("Map", floor, starts, goals, notes)
+    return _marked("Map", board, notes)
+
+
+def read_maze(rows: Iterable[tuple[int, list[str]]], wall: int, notes: list[str]) -> Reading:
+    """A table of 0 and 1, in which S and G may mark the start and goals."""
+    symbols: dict[float | None, str] = {wall: "#", 1 - wall: "."}
+    lines, cells_read = [], 0
+    for at, cells in rows:
+        marks = "".join(cells) if len(cells) == 1 else cells
+        if (cells_read := cells_read + len(marks)) > MAX_CELLS:
+            raise InputError(f"This map is larger than the limit of {MAX_CELLS:,} cells.")
+        drawn = [mark if mark in ("S", "G") else symbols.get(number(mark)) for mark in marks]
+        if None in drawn:
+            odd = quoted(marks[drawn.index(None)])
+            raise InputError(f"Line {at:,} has {odd}, where a maze has 0, 1, S or G.")
+        lines.append((at, "".join(map(str, drawn))))
+    if not lines:
+        raise InputError("No row of the maze follows the header.")
+    return _marked("Maze", _board(lines, _SYMBOLS, ""), [*notes, f"Read {wall} as wall."])
 
 
 def write_map(world: World) -> str:
@@ -100,6 +117,33 @@ def _moving_ai(lines: Lines) -> Reading:
     _check_declared(board, int(height[1]), int(width[1]))
     note = "Moves go in four directions; trees and water are walls."
     return _reading("MovingAI map", _among(board, ".GS"), [], [], [note])
+
+
+def _minigrid(lines: Lines) -> Reading:
+    """MiniGrid prints two characters for each cell: the object and its colour."""
+
+    def symbol(at: int, cell: str) -> str:
+        found = _MINIGRID_CELL.fullmatch(cell)
+        if not found:
+            raise InputError(f"Line {at} has {cell!r}, which is no MiniGrid cell.")
+        return ".#GS"[found.lastindex or 0]
+
+    rows = [
+        (at, "".join(symbol(at, cell) for cell in re.findall("..?", line.strip())))
+        for at, line in lines
+    ]
+    note = "Lava is wall; doors, keys, balls and boxes are floor; the agent's heading is ignored."
+    return _marked("MiniGrid map", _board(rows, _SYMBOLS, ""), [note])
+
+
+def _marked(format: str, board: Ints, notes: list[str]) -> Reading:
+    floor = ~_among(board, WALL)
+    starts, goals = (
+        np.flatnonzero(_among(board[floor], marks)).tolist() for marks in (START, GOAL)
+    )
+    if len(starts) > 1:
+        notes.append(f"The map has {len(starts):,} starts; took the first.")
+    return _reading(format, floor, starts, goals, notes)
 
 
 def _unspaced(lines: Lines) -> Lines:
@@ -152,12 +196,12 @@ def _reading(
     if not states:
         raise InputError("This map has no floor: every cell is wall.")
     check_size(states=states)
-    number = np.full(floor.shape, -1, np.int32)
-    number[floor] = np.arange(states)
+    state = np.full(floor.shape, -1, np.int32)
+    state[floor] = np.arange(states)
     pairs = np.concatenate(
         [
             np.column_stack([near[joined], far[joined]])
-            for near, far in ((number[:-1], number[1:]), (number[:, :-1], number[:, 1:]))
+            for near, far in ((state[:-1], state[1:]), (state[:, :-1], state[:, 1:]))
             for joined in [(near >= 0) & (far >= 0)]
         ]
     )

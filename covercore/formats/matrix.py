@@ -11,21 +11,15 @@ import scipy.sparse as sp
 from covercore.base.arrays import Floats, Ints
 from covercore.base.errors import InputError, check_size
 from covercore.base.text import counted
+from covercore.formats.answers import Answers, UnclearFile, Words
 from covercore.formats.contents import Reading
 from covercore.formats.network import check_entries, graph_reading
-from covercore.formats.rows import (
-    HEAD_ROWS,
-    TITLE_ROWS,
-    TOTALS,
-    Row,
-    Rows,
-    filled_width,
-    is_number,
-    is_word,
-)
-from covercore.formats.text import number, plain_name, quoted
+from covercore.formats.rows import HEAD_ROWS, TITLE_ROWS, Row, Rows, counts_up, filled_width
+from covercore.formats.text import is_number, is_word, number, plain_name, quoted
 
 FORMAT = "Adjacency matrix"
+MATRIX_OR_MAZE = "This table of 0 and 1 may be a matrix or a maze."
+_TOTALS = frozenset({"total", "totals", "sum", "grandtotal"})
 
 
 @dataclass(frozen=True)
@@ -38,6 +32,7 @@ class Frame:
     named_rows: bool = False
     names_at: int = 0
     width: int = 0  # of the whole table, if that has more columns
+    is_certain: bool = False  # rows and columns have the same names, and not just numbers
 
     def values(self, cells: list[str]) -> list[str]:
         count = len(cells)
@@ -57,53 +52,61 @@ def read_array(matrix: Any, format: str = FORMAT, first_name: int = 0) -> Readin
         coords, values = entries.coords, entries.data
     else:
         dense = np.asarray(np.ma.filled(matrix, 0))
-        check_entries(sum(int(np.count_nonzero(row[row == row])) for row in dense))
-        coords = np.nonzero((dense != 0) & (dense == dense))
+        check_entries(sum(int(np.count_nonzero(row[np.isfinite(row)])) for row in dense))
+        coords = np.nonzero((dense != 0) & np.isfinite(dense))
         values = dense[coords]
     names = [str(state + first_name) for state in range(matrix.shape[0])]
-    weights = np.nan_to_num(values)
+    weights = np.nan_to_num(values, posinf=0, neginf=0)
     return graph_reading(format, names, np.column_stack(coords), weights, mirrored=True)
 
 
-def find_frame(head: list[Row], header: bool | None, *, certain: bool = False) -> Frame | None:
-    """The matrix that these first rows begin, or None if they are better read as edges."""
+def find_frame(head: list[Row], header: bool | None) -> Frame | None:
+    """Where a matrix would lie in these first rows, if they hold a block of numbers."""
     rows = [cells for _, cells in head]
     for at in range(min(TITLE_ROWS, len(rows) - 1) if header is not False else 0):
-        if frame := _labelled(rows, at, False, certain) or _labelled(rows, at, True, certain):
+        if frame := _labelled(rows, at, False) or _labelled(rows, at, True):
             return frame
-    top = next((at for at, cells in enumerate(rows) if _mostly_numbers([cells[1:]], 1)), None)
-    if top is None or top > TITLE_ROWS:
+    top = next((at for at, cells in enumerate(rows) if _mostly_numbers([cells[1:]])), None)
+    if top is None or top > TITLE_ROWS or not _mostly_numbers([row[1:] for row in rows[top:]]):
         return None
-    body = [cells for cells in rows[top:] if cells[0].lower() not in TOTALS]
-    if not body or not _mostly_numbers([cells[1:] for cells in body], 2):
-        return None
+    body = rows[top:]
     width = max(map(filled_width, body))
     if width < len(body) <= len(body[0]):  # the last columns are blank
         width = len(body)
-    if all(is_word(cells[0]) for cells in body):
-        frame = Frame(top, range(1, width), named_rows=True)
-    elif any(is_word(cells[0]) for cells in body):
-        return None
-    elif header is not False and len(body) != width and (header or _counts_up(body[0][:width])):
-        frame, body = Frame(top, range(width), (body[0] + [""] * width)[:width]), body[1:]
-    elif top and header is not False and filled_width(rows[top - 1]) == width:
-        frame = Frame(top - 1, range(width), rows[top - 1][:width])
-    else:
-        frame = Frame(top, range(width))
-    if certain or _is_matrix(list(map(frame.values, body)), frame, head[top][0]):
-        return frame
-    return None
+    firsts = [cells[0] for cells in body]
+    named_rows = all(map(is_word, firsts)) or (width == len(body) + 1 > 3 and counts_up(firsts))
+    columns = range(named_rows, width)
+    if header is not False and top and filled_width(rows[top - 1]) == width:
+        top -= 1
+    elif not (header or (header is None and len(body) != width and counts_up(body[0]))):
+        return Frame(top, columns, (), named_rows)
+    return Frame(top, columns, (rows[top] + [""] * width)[named_rows:width], named_rows)
 
 
-def read_matrix(table: Rows, frame: Frame) -> Reading:
+def first_values(head: list[Row], frame: Frame) -> Floats:
+    """The top left corner of the matrix, with 0 for no edge."""
+    body = head[frame.top + bool(frame.labels) :]
+    size = min(len(frame.columns), HEAD_ROWS)
+    cells = [(frame.values(row) + [""] * size)[:size] for _, row in body]
+    values = np.array([[number(cell) or 0 for cell in row] for row in cells], float)
+    return np.nan_to_num(values.reshape(-1, size), posinf=0, neginf=0)
+
+
+def read_matrix(table: Rows, frame: Frame, answers: Answers, rivals: list[Words]) -> Reading:
+    """`rivals` are other readings, to offer if the rest of the table is unlike a matrix."""
+    absent = answers.absent
+    gap = number(str(absent or 0))
+    if gap is None:
+        raise InputError(f"absent must be a number, not {quoted(absent)}.")
+    table.begin(frame.top, bool(frame.labels))
     size, span = len(frame.columns), max(frame.columns, default=0) + 1
     check_size(states=size)
     row_names: list[tuple[int, str]] = []
     columns, weights = [], []
     entries = last_width = at = 0
-    for at, cells in table.body(frame.top, bool(frame.labels)):
+    for at, cells in table.rows_from(frame.top + bool(frame.labels)):
         name = "".join(cells[frame.names_at : frame.names_at + 1])
-        if name.lower() in TOTALS and len(row_names) == size:
+        if _as_r_writes(name) in _TOTALS and len(row_names) == size:
             table.notes.append(f"Left out line {at:,} as a row of totals.")
             continue
         if frame.named_rows and not name and not any(map(is_number, cells)):
@@ -112,20 +115,22 @@ def read_matrix(table: Rows, frame: Frame) -> Reading:
         # A triangle's rows grow; any other short row has lost cells.
         short = len(cells) < min(last_width, span)
         if short or any(cells[frame.width or span :]) or len(row_names) == size:
-            raise InputError(
+            raise UnclearFile(
                 f"Line {at:,} does not fit a square matrix of {counted(size, 'column')}: it is row "
-                f"{len(row_names) + 1:,} and has {counted(len(cells) - frame.named_rows, 'value')}."
+                f"{len(row_names) + 1:,} and has {counted(len(cells) - frame.named_rows, 'value')}.",
+                rivals,
             )
         last_width = len(cells)
         values = _values(frame.values(cells), at)
-        columns.append(np.flatnonzero(values).astype(np.int32))
+        columns.append(np.flatnonzero((values != 0) & (values != gap)).astype(np.int32))
         weights.append(values[columns[-1]])
         check_entries(entries := entries + len(columns[-1]))
         row_names.append((at, plain_name(name)))
     if len(row_names) < size:
-        raise InputError(
+        raise UnclearFile(
             f"The matrix has {counted(size, 'column')} but ends on line {at:,} after "
-            f"{counted(len(row_names), 'row')}; it must be square, and may be cut off."
+            f"{counted(len(row_names), 'row')}; it must be square, and may be cut off.",
+            rivals,
         )
     tails = np.repeat(np.arange(size, dtype=np.int32), list(map(len, columns)))
     heads: Ints = np.concatenate(columns)
@@ -134,94 +139,66 @@ def read_matrix(table: Rows, frame: Frame) -> Reading:
         if frame.labels:
             heads = _rows_of_columns(row_names, names, table.notes)[heads]
         names = [name for _, name in row_names]
-    if frame.width > size + 1:
-        table.notes.append(
-            f"Left out {counted(frame.width - size - 1, 'column')} of text or totals."
+    if unused := sorted(set(range(frame.width)) - {frame.names_at, *frame.columns}):
+        table.notes.append(f"Did not use the {table.named(unused)}.")
+    ends, sizes = np.column_stack([tails, heads]), np.concatenate(weights)
+    if rivals and np.any(tails == heads) and np.all(sizes == 1):
+        raise UnclearFile(MATRIX_OR_MAZE, [*rivals, {"shape": "matrix"}])
+    if absent is not None:
+        table.used["absent"] = str(absent)
+    elif answers.shape is None:
+        _check_gaps(sizes[tails != heads], size)
+    return graph_reading(FORMAT, names, ends, sizes, mirrored=True, notes=table.notes)
+
+
+def _check_gaps(sizes: Floats, states: int) -> None:
+    """Ask where every pair has a number: some programs write -1 or 999 for no edge."""
+    if states < 3 or len(sizes) < states * (states - 1):
+        return
+    values, counts = np.unique(sizes, return_counts=True)
+    if len(values) > 1:
+        extremes = values[[-1, 0] if counts[-1] >= counts[0] else [0, -1]].tolist()
+        raise UnclearFile(
+            "The matrix has a number for every pair of states, so one may stand for no edge.",
+            [{"absent": repr(value).removesuffix(".0")} for value in (*extremes, 0)],
         )
-    ends = np.column_stack([tails, heads])
-    return graph_reading(
-        FORMAT, names, ends, np.concatenate(weights), mirrored=True, notes=table.notes
-    )
 
 
-def _labelled(rows: list[list[str]], top: int, last: bool, certain: bool) -> Frame | None:
+def _labelled(rows: list[list[str]], top: int, last: bool) -> Frame | None:
     """The matrix whose columns are named in row `top`, and rows in the first or last column."""
     first, body = rows[top], rows[top + 1 :]
-    cornerless = len(body[0]) == len(first) + 1 and bool(first[0])  # as R writes them
-    first = [""] * cornerless + first
+    if len(body[0]) == len(first) + 1 and first[0]:  # R leaves out the corner
+        first = ["", *first]
     width = max(map(filled_width, [first, *body]))
     names_at = width - 1 if last else 0
     if len(first) < width or is_number(first[names_at]):
         return None
-    names = [_key(cells[names_at]) for cells in body if cells[names_at:]]
-    known = set(names) - TOTALS
+    known = {_as_r_writes(cells[names_at]) for cells in body if cells[names_at:]} - _TOTALS
+    keys = {at: _as_r_writes(label) for at, label in enumerate(first[:width]) if at != names_at}
     columns = [
         at
-        for at, label in enumerate(first[:width])
-        if at != names_at
-        and label
-        and label.lower() not in TOTALS
-        and (
-            _key(label) in known or not any(is_word(cells[at]) for cells in body[-2:] if cells[at:])
-        )
+        for at, key in keys.items()
+        if first[at]
+        and key not in _TOTALS
+        and (key in known or not any(is_word(cells[at]) for cells in body[-2:] if cells[at:]))
     ]
-    frame = Frame(top, columns, [first[at] for at in columns], True, names_at, width)
-    values = [frame.values(cells)[:200] for cells in body if any(cells[names_at : names_at + 1])]
-    numeric, words = _mostly_numbers(values, 1), all(map(is_word, known))
-    shared = len(known & set(map(_key, frame.labels)))
-    if shared > 1 and 2 * shared > min(len(columns), len(body)):
-        # pandas numbers the rows and the two or three columns of an edge list in the same way.
-        listed = _counts_up(frame.labels) and len(columns) < min(4, len(known))
-        return frame if (numeric or (words and not first[names_at])) and not listed else None
-    if len(columns) < 2 or not numeric:
+    shared = len(known.intersection(keys.values()))
+    if shared < 2 or 2 * shared <= min(len(columns), len(body)):
         return None
-    # Other names along the top than down the side: a matrix still, if it is nothing like edges.
-    flags = {number(cell) for row in values for cell in row if is_number(cell)} <= {0, 1}
-    cornered = not first[0] and (len(body) == len(columns) > 3 or words)
-    apart = (
-        len(known) == len(body)
-        and not any(map(is_number, frame.labels))
-        and len(columns) == width - 1
+    numbered = counts_up([keys[at] for at in columns])
+    labels = [first[at] for at in columns]
+    certain = not numbered and (
+        any(is_word(keys[at]) for at in columns) or len(body) <= len(columns) + 1
     )
-    if not last and apart and (words or not first[0]) and (flags or cornered or certain):
-        return frame
-    return None
+    frame = Frame(top, columns, labels, True, names_at, width, certain)
+    numeric = _mostly_numbers([frame.values(cells) for cells in body])
+    return frame if numeric or not (first[names_at] or numbered) else None
 
 
-def _is_matrix(body: list[list[str]], frame: Frame, line: int) -> bool:
-    """Whether a block of numbers is a matrix, even a broken one, and not edges with weights."""
-    size = len(frame.columns)
-    if size < 3 or not body:
-        return False
-    if size >= HEAD_ROWS - TITLE_ROWS:
-        return True
-    values = np.array([[number(cell) or 0 for cell in (row + [""] * size)[:size]] for row in body])
-    values = np.nan_to_num(values)
-    if np.isin(values, (0, 1)).all():
-        return True
-    ends = values[:, :2]
-    distinct = {frozenset(pair) for pair in ends.tolist() if pair[0] != pair[1]}
-    like_edges = len(distinct) == len(body) and bool((ends == ends.round()).all())
-    if len(body) != size:
-        return not values.diagonal().any() and len(body) <= size + 1 and not like_edges
-    like_matrix = not values.diagonal().any() or np.array_equal(values, values.T)
-    if like_edges and like_matrix and size <= 4:
-        raise InputError(
-            f"From line {line} on, this could be a matrix or weighted edges; add a header that "
-            "names the source and target columns, or name the matrix's rows and columns."
-        )
-    return like_matrix or (not like_edges and (size > 4 or bool((ends % 1).any())))
-
-
-def _mostly_numbers(rows: list[list[str]], least: int) -> bool:
-    """Whether `least` or more cells are numbers, and words are few enough to be slips."""
+def _mostly_numbers(rows: list[list[str]]) -> bool:
+    """Whether some cells are numbers, and words are few enough to be slips."""
     cells = [cell for row in rows for cell in row[:200]]
-    numbers = sum(map(is_number, cells))
-    return numbers >= least and 6 * sum(map(is_word, cells)) < numbers
-
-
-def _counts_up(cells: Sequence[str]) -> bool:
-    return any(list(cells) == [str(at + low) for at in range(len(cells))] for low in (0, 1))
+    return 6 * sum(map(is_word, cells)) < sum(map(is_number, cells))
 
 
 def _key(label: str) -> str:
@@ -236,7 +213,7 @@ def _values(cells: list[str], line: int) -> Floats:
             "number; use 0 or an empty cell for no edge."
         )
     found = np.array(values, float)
-    return np.where(np.isnan(found), 0.0, found)
+    return np.where(np.isfinite(found), found, 0.0)
 
 
 def _rows_of_columns(rows: list[tuple[int, str]], labels: list[str], notes: list[str]) -> Ints:

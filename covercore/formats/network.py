@@ -56,6 +56,15 @@ def name_of(key: object) -> str:
     return ",".join(map(str, key)) if isinstance(key, tuple | list) else str(key)
 
 
+def unused_attributes(names: Iterable[object]) -> list[str]:
+    """A note that names them, if there are any."""
+    distinct = list(dict.fromkeys(names))
+    if not distinct:
+        return []
+    more = f" and {len(distinct) - 40:,} more" if distinct[40:] else ""
+    return [f"Did not use the attributes {', '.join(map(quoted, distinct[:40]))}{more}."]
+
+
 def check_entries(entries: int) -> None:
     """Stop before gathering more entries than a graph within the limit can have."""
     if entries > MAX_ENTRIES:

@@ -2,149 +2,156 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from covercore.base.errors import InputError, check_size
+from covercore.formats.answers import Answers
 from covercore.formats.contents import Reading
-from covercore.formats.edge_list import END_WORDS
-from covercore.formats.network import MAX_ENTRIES, Listing, name_of
-from covercore.formats.rows import Rows
-from covercore.formats.table import Shape, read_table
-from covercore.formats.text import plain_name, quoted, weight_of
+from covercore.formats.edge_list import listed_edges
+from covercore.formats.json_tables import NO_GRAPH, cell_of, list_table, read_object
+from covercore.formats.names import spellings
+from covercore.formats.network import MAX_ENTRIES, Listing, unused_attributes
+from covercore.formats.table import previewed, read_table
+from covercore.formats.text import quoted
 
 MAX_VALUES = 13_000_000
-_NO_EDGES = (
-    'This JSON holds no graph: it needs "links" or "edges", each with a source and a target.'
-)
+_IDS, _LABELS = ("id", "key"), ("label", "name")
 
 
 def looks_like_json(text: str) -> bool:
-    return (
-        re.match(r'(\s*//.*\n)*+\s*(\{\s*(["\'}]|\w+:|$)|\[\s*([\[\]{(]|$))', text[:5000])
-        is not None
-    )
+    start = r'(\s*//.*\n)*+\s*(\{\s*(["\'}(]|\w+:|$)|\[\s*([\[\]{(]|$))'
+    return re.match(start, text[:5000]) is not None
 
 
-def read_json(text: str, shape: Shape | None = None) -> Reading:
+def read_json(text: str, answers: Answers) -> Reading:
     try:
-        document = _parsed(text)
-        if isinstance(document, list) and document and all(isinstance(r, list) for r in document):
-            rows = ((at, [_id(cell) for cell in row]) for at, row in enumerate(document, 1) if row)
-            return read_table(Rows(rows, []), False, shape)
-        return _read_graph(document)
+        reading = _read(_parsed(text), answers)
     except RecursionError:
         raise InputError("This JSON is nested too deeply to be a graph.") from None
+    # These speak of lines, which a table made from JSON does not have.
+    remarks = tuple(note for note in reading.remarks if not note.startswith("Took "))
+    return replace(reading, remarks=remarks)
 
 
 def _parsed(text: str) -> Any:
     if text.count("[") + text.count("{") > MAX_ENTRIES or text.count(",") > MAX_VALUES:
         raise InputError("This JSON holds more values than a world within the limits needs.")
+    if re.match(r"\s*[{\[].*[}\]][ \t]*\n\s*[{\[]", text[:100_000]):  # JSON Lines
+        text = "[" + re.sub(r"(?<=[}\]])(?=[ \t]*\n\s*[{\[])", ",", text) + "]"
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"The JSON is damaged or cut off on line {error.lineno:,}, column {error.colno:,}: "
-            f"{error.msg.removesuffix(' at').removesuffix(' starting').lower()}."
-        ) from None
+        place = f"line {error.lineno:,}, column {error.colno:,}"
+        if re.match(r"['(]|\w+:|//|True|False|None", text[error.pos : error.pos + 100]):
+            raise InputError(
+                f"This is Python or JavaScript notation ({place}), not JSON; write it with "
+                "json.dump or JSON.stringify."
+            ) from None
+        problem = error.msg.removesuffix(" at").removesuffix(" starting").lower()
+        raise InputError(f"The JSON is damaged or cut off on {place}: {problem}.") from None
     except ValueError:
         raise InputError("This JSON holds a number with thousands of digits.") from None
 
 
-def _read_graph(document: Any) -> Reading:
-    nodes, links, directed = _parts(document)
+def _read(document: Any, answers: Answers) -> Reading:
+    if isinstance(document, list):
+        elements = [_fields(element) for element in document]
+        if any(isinstance(element, dict) and "data" in element for element in document[:1]):
+            return _read_elements(elements, answers)
+        return read_table(*list_table(elements, answers))
+    if not isinstance(document, dict):
+        raise InputError(NO_GRAPH)
+    found = {key.lower(): value for key, value in document.items()}
+    nodes = _first(found, ("nodes", "vertices"), [])
+    if isinstance(nodes, dict):
+        nodes = [{**(v if isinstance(v, dict) else {}), "id": key} for key, v in nodes.items()]
+    links = _first(found, ("links", "edges", "edge_index"), None)
+    if isinstance(links, list) and isinstance(nodes, list) and nodes:
+        return _read_graph(nodes, links, found.get("directed") is True, answers)
+    if isinstance(columns := found.get("columns"), list) and isinstance(found.get("data"), list):
+        rows = [columns, *found["data"]]  # pandas' split form
+        return read_table(*list_table(rows, replace(answers, header=True)))
+    inner = links or _first(found, ("elements", "graph"), None)
+    if isinstance(inner, dict | list) and inner:
+        reading = _read(inner, answers)
+        others = [key for key, value in document.items() if value is not inner]
+        return replace(reading, remarks=(*reading.remarks, *unused_attributes(others)))
+    if "nodes" in found:
+        raise InputError(NO_GRAPH)
+    return read_object(document, answers)
+
+
+def _read_elements(elements: list[Any], answers: Answers) -> Reading:
+    """Cytoscape's nodes and links in one list."""
+    kinds: dict[bool, list[Any]] = {False: [], True: []}
+    for element in elements:
+        kinds[isinstance(element, dict) and "source" in element].append(element)
+    if not kinds[False] or not kinds[True]:
+        return read_table(*list_table(elements, answers))
+    return _read_graph(kinds[False], kinds[True], False, answers)
+
+
+def _read_graph(nodes: list[Any], links: list[Any], directed: bool, answers: Answers) -> Reading:
     check_size(states=len(nodes))
-    listing = Listing()
-    labels = {}
-    has_ids = False
-    for position, node in enumerate(map(_fields, nodes)):
-        if not isinstance(node, dict):
-            node = {"name": node}
-        has_ids |= "id" in node or "key" in node
-        key = _id(_first(node, ("id", "key", "name", "label"), position))
+    nodes = [node if isinstance(node, dict) else {"name": node} for node in map(_fields, nodes)]
+    has_ids = any(key in node for node in nodes for key in _IDS)
+    ids = (_first(node, (*_IDS, "name", "label"), at) for at, node in enumerate(nodes))
+    listing, labels = Listing(), {}
+    for position, (key, node) in enumerate(zip(spellings(map(cell_of, ids)), nodes, strict=True)):
         if key in listing.number:
             if has_ids:
                 raise InputError(f"Two nodes of the JSON have the id {quoted(key)}.")
             key = f"{key} ({position})"
         listing.number[key]
-        labels[key] = _id(_first(node, ("label", "name"), ""))
-    sources, targets, weights = _columns(links)
-    ends = [*sources, *targets]
-    notes = []
-    keys = list(listing.number)
-    in_range = all(type(end) is int and 0 <= end < len(keys) for end in ends)
-    if in_range and not (has_ids and all(str(end) in listing.number for end in set(ends))):
-        notes.append("Read each link's ends as positions in the list of nodes, from 0.")
-        sources, targets = ([keys[end] for end in side] for side in (sources, targets))
-    for position, (source, target, weight) in enumerate(
-        zip(sources, targets, weights, strict=True)
-    ):
-        listing.add(_id(source), _id(target), weight_of(weight))
-        if keys and len(listing.number) > len(keys):
-            unknown = list(listing.number)[len(keys)]
-            raise InputError(f"Link {position + 1:,} ends at {quoted(unknown)}, which is no node.")
-    return listing.reading("JSON graph", labels, directed=directed, notes=notes)
+        labels[key] = cell_of(_first(node, _LABELS, ""))
+    links = list(map(_fields, links))
+    table, answers = list_table(links, answers)
+    table.used["shape"] = "edges"
+    if answers.source is None and answers.target is None:
+        if answers.header is False:
+            answers = replace(answers, source=1, target=2)
+        elif {"source", "target"} <= set(table.head[0][1]):
+            answers = replace(answers, source="source", target="target")
 
+    def read() -> Reading:
+        if answers.shape not in (None, "edges"):
+            raise InputError("This JSON lists its nodes and links, so its shape is edges.")
+        edges = listed_edges(table, answers)
+        if edges.gaps:
+            raise InputError(f"Link {edges.gaps[0] + 1:,} lacks its source or its target.")
+        states = [listing.number.get(name, -1) for name in edges.names]
+        places = [int(name) if name.isdecimal() and len(name) < 10 else -1 for name in edges.names]
+        numbers = any(type(value) is int for value in _values(links[0]))
+        in_range = numbers and all(0 <= place < len(nodes) for place in places)
+        if in_range and (-1 in states or not has_ids):
+            table.notes.append("Read each link's ends as positions in the list of nodes, from 0.")
+            states = places
+        ends = np.array(states, np.int32)[edges.ends]
+        for link, end in np.argwhere(ends < 0)[:1]:
+            name = quoted(edges.names[edges.ends[link, end]])
+            raise InputError(f"Link {link + 1:,} ends at {name}, which is no node.")
+        listing.ends.frombytes(ends.tobytes())
+        listing.weights.frombytes(edges.weights.tobytes())
+        others = (key for node in nodes for key in node if key not in _IDS + _LABELS)
+        notes = [*table.notes, *unused_attributes(others)]
+        return listing.reading("JSON graph", labels, directed=directed, notes=notes)
 
-def _parts(document: Any) -> tuple[list[Any], list[Any], bool]:
-    """The nodes, the links, and whether they are directed."""
-    if isinstance(document, list):  # links alone, or Cytoscape's nodes and links in one list
-        kinds: dict[bool, list[Any]] = {False: [], True: []}
-        for element in document:
-            kinds[bool(_end_keys(_fields(element)))].append(element)
-        return kinds[False], kinds[True], False
-    if not isinstance(document, dict):
-        raise InputError(_NO_EDGES)
-    found = {key.lower(): value for key, value in document.items()}
-    nodes = _first(found, ("nodes", "vertices"), [])
-    if isinstance(nodes, dict):
-        nodes = [{**(v if isinstance(v, dict) else {}), "id": key} for key, v in nodes.items()]
-    links = _first(found, ("links", "edges"), None)
-    if isinstance(links, list) and isinstance(nodes, list):
-        return nodes, links, found.get("directed") is True
-    if isinstance(inner := _first(found, ("elements", "graph"), None), dict | list) and inner:
-        return _parts(inner)
-    if "nodes" not in found and all(isinstance(near, list) for near in document.values()):
-        return [], [[node, end] for node, near in document.items() for end in near], False
-    raise InputError(_NO_EDGES)
-
-
-def _columns(links: list[Any]) -> tuple[list[Any], list[Any], list[Any]]:
-    if not links:
-        raise InputError(_NO_EDGES)
-    sources, targets, weights = [], [], []
-    source, target = _end_keys(_fields(links[0])) or ("source", "target")
-    for position, link in enumerate(map(_fields, links), 1):
-        if isinstance(link, list):
-            link = dict(zip((source, target, "weight"), link, strict=False))
-        if not isinstance(link, dict) or link.get(source) is None or link.get(target) is None:
-            raise InputError(f"Link {position:,} of the JSON lacks its source or its target.")
-        sources.append(link[source])
-        targets.append(link[target])
-        weights.append(link.get("weight", link.get("value")))
-    return sources, targets, weights
-
-
-def _end_keys(link: Any) -> tuple[str, str] | None:
-    keys = {key.lower(): key for key in link} if isinstance(link, dict) else {}
-    return next(((keys[a], keys[b]) for a, b in END_WORDS if a in keys and b in keys), None)
+    return previewed(read, table, shapes=("edges",))
 
 
 def _fields(element: Any) -> Any:
     """Cytoscape keeps an element's fields under "data"."""
     if isinstance(element, dict) and isinstance(element.get("data"), dict):
-        return element["data"] | element
+        return element["data"] | {key: value for key, value in element.items() if key != "data"}
     return element
+
+
+def _values(link: list[Any] | dict[str, Any]) -> list[Any]:
+    return link if isinstance(link, list) else list(link.values())
 
 
 def _first(fields: dict[str, Any], keys: tuple[str, ...], default: Any) -> Any:
     return next((fields[key] for key in keys if fields.get(key) is not None), default)
-
-
-def _id(value: Any) -> str:
-    if type(value) is int:
-        return str(value)
-    if isinstance(value, dict):  # D3 puts the node itself in its links
-        value = _first(value, ("id", "key", "name", "label"), value)
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "" if value is None else plain_name(name_of(value))

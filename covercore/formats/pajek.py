@@ -9,6 +9,7 @@ from covercore.formats.text import lines_of, plain_name, quoted, weight_of
 
 MAX_LINE = 5_000_000
 _SECTIONS = ("*vertices", "*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix")
+_LISTS = ("*partition", "*vector", "*permutation", "*hierarchy")  # a project's other parts
 _LABEL = re.compile(r'\s*\S+\s+(?:"([^"]*)"|(\S+))')
 
 
@@ -20,6 +21,7 @@ def read_pajek(text: str) -> Reading:
     listing = Listing()
     labels: dict[int, str] = {}
     notes = []
+    drawn = False  # whether there are coordinates, shapes or colours
     section, directed = "", False
     states = first_side = matrix_cells = 0
 
@@ -36,7 +38,10 @@ def read_pajek(text: str) -> Reading:
             continue
         try:
             if words[0][0] == "*":
-                section = words[0].lower().partition(":")[0]
+                previous, section = section, words[0].lower().partition(":")[0]
+                if not states and previous in _LISTS and section == "*vertices":
+                    notes.append(f"Did not use the {previous[1:]} on line {at:,} and below.")
+                    section = "*skipped"  # its vertices are its own
                 if states and (section == "*vertices" or section not in _SECTIONS):
                     notes.append(f"Read the first network only, up to line {at:,}.")
                     break
@@ -48,12 +53,14 @@ def read_pajek(text: str) -> Reading:
             elif section == "*vertices":
                 label = _LABEL.match(line)
                 labels[vertex(words[0])] = plain_name(label[1] or label[2] or "") if label else ""
+                drawn |= bool(label and line[label.end() :].strip())
             elif section in ("*edges", "*arcs"):
                 if words[0].endswith(":"):  # the number of a relation
                     del words[0]
                 weight = weight_of(words[2]) if words[2:] else 1.0
                 listing.add(vertex(words[0]), vertex(words[1]), weight)
                 directed |= section == "*arcs"
+                drawn |= len(words) > 3
             elif section in ("*edgeslist", "*arcslist"):
                 source = vertex(words[0])
                 for word in words[1:]:
@@ -80,4 +87,6 @@ def read_pajek(text: str) -> Reading:
         raise InputError(
             f"The *matrix does not fill {rows:,} rows of {columns:,}; it may be cut off."
         )
+    if drawn:
+        notes.append("Did not use the coordinates and styles of vertices and lines.")
     return listing.reading("Pajek", labels, directed=directed, notes=notes)

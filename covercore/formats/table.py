@@ -1,22 +1,194 @@
-"""A table is an edge list or an adjacency matrix. This tells which."""
+"""Which shape a table has: edges, a matrix, neighbour lists or a maze. If in doubt, it asks."""
 
-from typing import Literal
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
-from covercore.base.errors import InputError
+import numpy as np
+
+from covercore.base.errors import InputError, check_size
+from covercore.formats import labels
+from covercore.formats.answers import Answers, Shape, TableError, UnclearFile, Words
 from covercore.formats.contents import Reading
-from covercore.formats.edge_list import header_row, read_edge_list
-from covercore.formats.matrix import find_frame, read_matrix
-from covercore.formats.rows import Rows
+from covercore.formats.edge_list import read_edge_list
+from covercore.formats.header import first_row, naming_row
+from covercore.formats.maps import read_maze
+from covercore.formats.matrix import MATRIX_OR_MAZE, Frame, find_frame, first_values, read_matrix
+from covercore.formats.neighbours import (
+    are_mutual_lists,
+    are_pointed_lists,
+    has_counts,
+    read_lists,
+    read_neighbours,
+)
+from covercore.formats.rows import Rows, filled_width
+from covercore.formats.text import is_number, is_word
 
-Shape = Literal["edges", "matrix"]
+_ITEM = re.compile(r"[\w.]+")
+_EDGES: Words = {"source": 1, "target": 2}
+_MATRIX: Words = {"shape": "matrix"}
+_MAZES: list[Words] = [{"shape": "maze", "wall": 1}, {"shape": "maze", "wall": 0}]
 
 
-def read_table(table: Rows, header: bool | None = None, shape: Shape | None = None) -> Reading:
+def read_table(table: Rows, answers: Answers) -> Reading:
     if not table.head:
         raise InputError("There is nothing to read but comments and empty cells.")
-    if shape == "matrix" or (shape is None and header_row(table.head) is None):
-        if frame := find_frame(table.head, header, certain=shape == "matrix"):
-            return read_matrix(table, frame)
-        if shape:
-            raise InputError(f"No matrix of numbers begins at or near line {table.head[0][0]}.")
-    return read_edge_list(table, header)
+    if answers.shape == "two-rows" and table.is_short and len(table.head) <= 3:
+        lines = [cells for _, cells in table.head]
+        if len(set(map(len, lines))) == 1:  # turned on its side, so `source` counts the rows
+            table = Rows(enumerate(map(list, zip(*lines, strict=True)), 1), table.notes)
+            table.used["shape"] = "two-rows"
+    return previewed(lambda: _read(table, answers), table)
+
+
+def previewed(read: Callable[[], Reading], table: Rows | None = None, **parts: Any) -> Reading:
+    """Give the reading, or its refusal, the table's preview and any other parts of one."""
+    try:
+        reading = read()
+    except InputError as error:
+        refusal = error if isinstance(error, TableError) else TableError(str(error))
+        refusal.preview = replace(table.preview() if table else refusal.preview, **parts)
+        raise refusal from None
+    preview = replace(table.preview() if table else reading.preview, **parts)
+    return replace(reading, preview=preview)
+
+
+def _read(table: Rows, answers: Answers) -> Reading:
+    shape = answers.shape or _implied_shape(answers)
+    if shape == "two-rows" and "shape" not in table.used:
+        raise InputError("Two rows of ends must be equally long, with at most one row more.")
+    table.used["shape"] = shape or "edges"
+    if shape == "map":
+        raise InputError("Only text can be a drawn map; for a table of 0 and 1, the shape is maze.")
+    if shape == "matrix":
+        if frame := find_frame(table.head, answers.header):
+            return read_matrix(table, frame, answers, [])
+        raise InputError(f"No matrix of numbers begins at or near line {table.head[0][0]}.")
+    if shape == "maze":
+        return _read_maze(table, answers)
+    if shape == "neighbours":
+        return read_neighbours(table, answers)
+    if shape == "lists":
+        return read_lists(table, answers.header)
+    return read_edge_list(table, answers) if shape else _read_any_shape(table, answers)
+
+
+def _implied_shape(answers: Answers) -> Shape | None:
+    if answers.wall is not None:
+        return "maze"
+    if answers.absent is not None:
+        return "matrix"
+    return "edges" if answers.given.keys() & {"source", "target", "where"} else None
+
+
+def _read_any_shape(table: Rows, answers: Answers) -> Reading:
+    if naming_row(table.head) is None and not table.labels:
+        if are_pointed_lists(table):
+            raise UnclearFile("Each line may list neighbours.", [{"shape": "neighbours"}, _EDGES])
+        frame = find_frame(table.head, answers.header)
+        if frame and (rivals := _rivals_of_matrix(table, frame)) is not None:
+            table.used["shape"] = "matrix"
+            return read_matrix(table, frame, answers, rivals)
+        if are_mutual_lists(table):
+            raise UnclearFile("Each row may list its own neighbours.", [{"shape": "lists"}, _EDGES])
+    try:
+        return read_edge_list(table, answers)
+    except UnclearFile as question:
+        others = _other_shapes(table)
+        rows = [cells for _, cells in table.head[1:]]
+        weighted = len(rows) > 2 and all(cells[2:] and is_number(cells[-1]) for cells in rows)
+        if not weighted or len(set(map(len, rows))) > 1:
+            question.readings = others + question.readings
+        else:
+            question.readings += others
+        raise
+    except InputError as error:
+        if "header" not in table.used and (others := _other_shapes(table)):
+            raise UnclearFile(str(error), others) from None
+        raise
+
+
+def _rivals_of_matrix(table: Rows, frame: Frame) -> list[Words] | None:
+    """None if a block of numbers is no matrix, else the readings that its later rows may favour.
+
+    It asks if the first rows already look as much like something else.
+    """
+    if frame.is_certain:
+        return []
+    size, values = len(frame.columns), first_values(table.head, frame)
+    if len(values) == 1:
+        check_size(states=size)
+    widths = [len(cells) for _, cells in table.head[frame.top + bool(frame.labels) :]]
+    ragged = widths[:-1] != sorted(widths[:-1]) or 2 * widths[-1] < size if widths else True
+    if size < 3 or len(values) < 2 or ragged:
+        return None
+    square = len(values) == size if table.is_short else size >= len(values)
+    corner = values[:, : len(values)]
+    loopless = not values.diagonal().any()
+    symmetric = square and np.array_equal(corner, corner.T)
+    if np.isin(values, (0, 1)).all():
+        if not square:
+            raise UnclearFile(
+                f"This table of 0 and 1 is not square by line {table.head[-1][0]}: it may be a "
+                "maze, or a matrix that is cut off.",
+                _MAZES,
+            )
+        named = frame.named_rows and not frame.labels
+        named = named or (any(map(is_word, frame.labels)) and not frame.named_rows)
+        triangle = not np.tril(values).any() or not np.triu(values).any()
+        walled = not values[0].any() and not values[-1].any()
+        if not table.is_short or (loopless and (named or triangle or (symmetric and not walled))):
+            return _MAZES
+        raise UnclearFile(MATRIX_OR_MAZE, [_MATRIX, *_MAZES] if loopless else [*_MAZES, _MATRIX])
+    stochastic = np.allclose(values.sum(axis=1), 1, atol=0.02)
+    if square and (
+        stochastic or (loopless and symmetric) or (size > 4 and (loopless or symmetric))
+    ):
+        return []
+    if square and (loopless or symmetric or size > 3):
+        raise UnclearFile(
+            f"From line {table.head[frame.top][0]} on, this may be a matrix or weighted edges.",
+            [_MATRIX, _EDGES, *_other_shapes(table)],
+        )
+    return None
+
+
+def _other_shapes(table: Rows) -> list[Words]:
+    """The shapes besides edges and a matrix that the first rows allow."""
+    if has_counts(table):
+        return [{"shape": "lists"}]
+    start = first_row(table.head) + bool(table.used.get("header"))
+    rows = [cells[: filled_width(cells)] or [""] for _, cells in table.head[start:]]
+    cells = {cell for row in rows for cell in row[:200]} - {""}
+    widths = set(map(len, rows))
+    found: list[Words] = []
+    if len(table.head) in (2, 3) and len(widths) == 1 and min(widths) > len(table.head):
+        found.append({"shape": "two-rows"})
+    if set("".join(cells)) <= set("01SG") and len(widths) == 1:
+        found += _MAZES
+    keys = {item for row in rows for item in _ITEM.findall(row[0])[:1]}
+    seconds = {row[1] for row in rows if row[1:]}
+    listed = {item for row in rows for item in _ITEM.findall(" ".join(row[:200]))[1:]}
+    if len(widths) > 1 and 2 not in widths and all(map(is_word, seconds)) and not seconds & keys:
+        found.append({"shape": "neighbours", "target": 3})  # as in SIF
+    elif len({row[0] for row in rows}) == len(rows) and (keys & listed or not table.is_short):
+        series = labels.series(table.labels, len(table.labels) - 1)
+        found.append({"shape": "neighbours"})
+        if series[1:] and series[0] > 1:
+            found[-1]["target"] = table.word(series[0])
+    if len(widths) > 1 and not table.labels and all(map(str.isdecimal, cells)):
+        found.append({"shape": "lists"})
+    return found
+
+
+def _read_maze(table: Rows, answers: Answers) -> Reading:
+    if answers.wall is None:
+        raise UnclearFile("A maze's walls may be its 1s or its 0s.", _MAZES)
+    frame = find_frame(table.head, answers.header) or Frame(0, ())
+    header = bool(frame.labels or answers.header)
+    table.used["wall"] = int(answers.wall)
+    table.begin(frame.top, header)
+    rows = table.rows_from(frame.top + header)
+    named = header and frame.named_rows
+    return read_maze(((at, cells[named:]) for at, cells in rows), int(answers.wall), table.notes)

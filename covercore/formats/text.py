@@ -12,10 +12,10 @@ from covercore.base.progress import report
 from covercore.base.text import shortened
 
 MAX_LINES = 8_000_000
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "."})
 _BLOCK = 1 << 18
-_TRUTH = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+_NUMBER_WORDS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0, "∞": math.inf}
 _GROUPED = re.compile(r"[-+]?\d{1,3}([.,'\s]\d{3})+([.,]\d+)?")
 
 
@@ -64,7 +64,28 @@ def number(cell: str) -> float | None:
         word = cell.strip().lower()
         if _GROUPED.fullmatch(word):
             return float(re.sub(r"\D", "", word))
-        return math.nan if word in MISSING else _TRUTH.get(word)
+        return math.nan if word in MISSING else _NUMBER_WORDS.get(word)
+
+
+def is_number(cell: str) -> bool:
+    value = number(cell)
+    return value is not None and not math.isnan(value)
+
+
+def is_fraction(cell: str) -> bool:
+    value = number(cell)
+    return value is not None and value % 1 > 0
+
+
+def is_word(cell: str) -> bool:
+    """Whether a cell holds text that is neither a number nor a mark for a missing one."""
+    return number(cell) is None
+
+
+def means_no_edge(cell: str) -> bool:
+    """Whether a cell is 0, false, empty, NA or an infinite distance."""
+    value = number(cell)
+    return value is not None and (value == 0 or not math.isfinite(value))
 
 
 def weight_of(value: object) -> float:
@@ -76,6 +97,8 @@ def weight_of(value: object) -> float:
 def plain_name(name: str) -> str:
     """One spelling for names that look the same."""
     bare = name.strip("\0\ufeff\u200b").strip()
+    if bare.isascii():
+        return bare
     return unicodedata.normalize("NFKC" if bare.isdecimal() else "NFC", bare)
 
 

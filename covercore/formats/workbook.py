@@ -1,20 +1,22 @@
 """Excel workbooks: the sheet that holds an edge list or a matrix."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import chain, islice
+from contextlib import contextmanager
+from itertools import chain, combinations, islice
 from typing import Any
 
 from covercore.base.errors import MAX_BYTES, InputError
 from covercore.base.progress import checkpoint
+from covercore.formats.answers import Answers, UnclearFile
 from covercore.formats.contents import Reading
-from covercore.formats.edge_list import header_row
+from covercore.formats.header import naming_row
 from covercore.formats.matrix import find_frame
 from covercore.formats.rows import HEAD_ROWS, Row, Rows, filled_width
-from covercore.formats.table import Shape, read_table
+from covercore.formats.table import previewed, read_table
 from covercore.formats.text import quoted
 
 MAX_SHEETS = 50
@@ -22,26 +24,49 @@ MAX_ROWS = 1_048_576  # Excel's own limit
 MAX_CELLS = 25_000_000
 _MAX_PACKING = 100  # real workbooks shrink some ten times
 _SMALL_BYTES = 2_000_000
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
+# A formula whose result is empty text has the type "str", and is no loss.
+_UNSTORED = re.compile(
+    rb'<c r="(\w+)"(?![^<>]* t="str")[^<>]*+><f\b[^<>]*+>(?:[^<>]*+</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
 
 
-def read_workbook(
-    data: bytes, header: bool | None, shape: Shape | None, sheet: str | None
-) -> Reading:
+def read_workbook(data: bytes, answers: Answers) -> Reading:
     book = _opened(data)
-    titles = [page.title for page in book.worksheets]
+    titles = tuple(page.title for page in book.worksheets)
+    return previewed(lambda: _read_sheet(book, titles, answers), sheets=titles)
+
+
+def _read_sheet(book: Any, titles: tuple[str, ...], answers: Answers) -> Reading:
+    sheet = answers.sheet
     if sheet is not None and sheet not in titles:
         raise InputError(
             f"There is no sheet {quoted(sheet)}; there are {quoted(', '.join(titles))}."
         )
     pages = [page for page in book.worksheets if page.sheet_state == "visible"][:MAX_SHEETS]
     tables = {page.title: Rows(_rows(page), []) for page in ([book[sheet]] if sheet else pages)}
-    if not any(table.head for table in tables.values()):
-        raise InputError("There is nothing to read: the workbook is empty.")
-    title = max(tables, key=lambda name: _promise(tables[name]))
+    filled = [title for title, table in tables.items() if table.head]
+    if not filled:
+        raise InputError(
+            f"There is nothing to read: the {'sheet' if sheet else 'workbook'} is empty."
+        )
+    title, *rivals = [title for title in filled if _may_be_graph(tables[title])] or filled
     table = tables[title]
+    table.used["sheet"] = title
+    if rivals:
+        question = UnclearFile(
+            "More than one sheet may hold the graph.", [{"sheet": t} for t in (title, *rivals)]
+        )
+        question.preview = table.preview()
+        raise question
     others = f", and left out {quoted(', '.join(t for t in titles if t != title))}"
     table.notes.append(f"Read the sheet {quoted(title)}{others if titles[1:] else ''}.")
-    return read_table(table, header, shape)
+    if formula := _UNSTORED.search(_source(book[title])):
+        raise InputError(
+            f"Cell {formula[1].decode()} of the sheet {quoted(title)} has a formula with no stored "
+            "value; open the workbook in a spreadsheet program and save it again."
+        )
+    return read_table(table, answers)
 
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
@@ -60,7 +85,10 @@ def _opened(data: bytes) -> Any:
                 f"{MAX_BYTES // 10**6} MB and {_MAX_PACKING} times its packed size. Save it as CSV."
             )
         if not any(member.filename.startswith("xl/") for member in members):
-            raise InputError("This zip archive is no .xlsx workbook; unpack it, or save it as CSV.")
+            raise InputError(
+                "This is a zip archive, such as .ods, .npz or .gephi, and no .xlsx workbook; "
+                "unpack it, or save it as CSV."
+            )
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
             return openpyxl.load_workbook(
                 io.BytesIO(data), read_only=True, data_only=True, keep_links=False
@@ -95,7 +123,9 @@ def _rows(page: Any) -> Iterator[Row]:
 def _filled_rows(page: Any) -> Iterator[Row]:
     page.reset_dimensions()  # the size that a sheet declares is often wrong
     seen = widest = 0
+    spans: list[tuple[int, int, int, str]] = []  # the merged ranges that reach this row
     with _damage_reported():
+        merged = _merged(page)
         for at, values in enumerate(page.iter_rows(values_only=True), 1):
             widest = max(widest, len(values))
             seen += widest if values else 0
@@ -103,15 +133,47 @@ def _filled_rows(page: Any) -> Iterator[Row]:
                 raise InputError(
                     f"The sheet spans more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells."
                 )
-            if values and any(cells := ["" if v is None else str(v).strip() for v in values]):
+            cells = ["" if value is None else str(value).strip() for value in values]
+            if spans or at in merged:
+                spans = [span for span in spans if span[2] >= at]
+                spans += [
+                    (a, b, end, "".join(cells[a - 1 : a])) for a, b, end in merged.get(at, ())
+                ]
+                if sum(map(bool, cells)) > (at in merged and len(spans) == 1):  # not a lone title
+                    cells += [""] * (max([0, *(span[1] for span in spans)]) - len(cells))
+                    widest = max(widest, len(cells))
+                    for left, right, _, value in spans:
+                        cells[left - 1 : right] = [value] * (right - left + 1)
+            if any(cells):
                 yield at, cells
 
 
-def _promise(table: Rows) -> tuple[bool, int]:
-    """Ranks a sheet of edges above sheets of notes or of the states' attributes."""
-    rows = [cells[:2] for _, cells in table.head if sum(map(bool, cells)) > 1]
-    with suppress(InputError):  # an ambiguous sheet is reported only if it is the one chosen
-        if header_row(table.head) is not None or find_frame(table.head, None):
-            return True, 0
-    shared = {cells[0] for cells in rows} & {cells[1] for cells in rows}
-    return False, HEAD_ROWS * bool(shared) + len(rows) + bool(table.head)
+def _merged(page: Any) -> dict[int, list[tuple[int, int, int]]]:
+    """By first row, each merged range's first and last column, and last row."""
+    from openpyxl.utils import range_boundaries
+
+    ranges: dict[int, list[Any]] = {}
+    for found in _MERGED.finditer(_source(page)):
+        left, top, right, bottom = range_boundaries(found[1].decode())
+        ranges.setdefault(top or 0, []).append((left, right, bottom))
+    return ranges
+
+
+def _source(page: Any) -> bytes:
+    """The sheet's XML. When it streams, openpyxl tells neither merged cells nor formulas."""
+    with _damage_reported(), page._get_source() as file:
+        return bytes(file.read())
+
+
+def _may_be_graph(table: Rows) -> bool:
+    """Tells a sheet of edges or a matrix from sheets of notes or of the states' attributes."""
+    frame = find_frame(table.head, None)
+    if naming_row(table.head) is not None or (frame and (frame.is_certain or not frame.labels)):
+        return True
+    rows = [cells[:20] for _, cells in table.head if sum(map(bool, cells)) > 1]
+    columns = list(zip(*rows, strict=False))
+    return any(
+        sum(a != b for a, b in zip(first, second, strict=True)) > 1
+        and 5 * len((set(first) & set(second)) - {""}) >= len({*first, *second})
+        for first, second in combinations(columns, 2)
+    )

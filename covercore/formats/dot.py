@@ -1,0 +1,142 @@
+"""Graphviz DOT. pydot parses about a thousand edges a second, too few for real graphs."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from covercore.base.errors import InputError
+from covercore.base.progress import report
+from covercore.formats.contents import Reading
+from covercore.formats.network import Listing, check_entries, unused_attributes
+from covercore.formats.text import plain_name, quoted
+
+MAX_DEPTH = 100
+_SKIP = r"(?:\s++|//.*+|/\*(?s:.*?)\*/|^#.*+)*+"
+_QUOTED = r'"(?:[^"\\]++|\\[\s\S])*+"'
+_HTML = r"<(?:[^<>]++|<[^<>]*+>)*+>"
+_WORD = r"(?:-(?=[\d.]))?[\w.\x80-\U0010ffff]++"
+_ID = rf"(?:{_WORD}|{_QUOTED}(?:\s*+\+\s*+{_QUOTED})*+|{_HTML})"
+_FLAGS = re.MULTILINE | re.IGNORECASE
+_START = re.compile(rf"{_SKIP}(?:strict\s+)?(di)?graph\b{_SKIP}(?:{_ID})?{_SKIP}\{{", _FLAGS)
+# A name with its port or value, a list of attributes, or a mark. Separators mean nothing.
+_TOKEN = re.compile(
+    rf"[\s;]*+{_SKIP}(?:({_ID})(?:\s*+:\s*+{_ID})*+(\s*+={_SKIP}{_ID})?"
+    rf'|(\[(?:[^\]"</]++|{_QUOTED}|{_HTML}|//.*+|/\*(?s:.*?)\*/|/)*+\])|(--|->|\S|\Z))',
+    _FLAGS,
+)
+_ATTRIBUTE = re.compile(rf"{_SKIP}({_ID}){_SKIP}={_SKIP}({_ID})|{_ID}", _FLAGS)
+
+
+def looks_like_dot(text: str) -> bool:
+    return _START.match(text[:100_000]) is not None
+
+
+@dataclass
+class _Block:
+    """A graph or subgraph, and the statement in it that is being read."""
+
+    members: dict[str, None] = field(default_factory=dict)
+    tails: list[str] = field(default_factory=list)  # left of the last arrow
+    last: list[str] = field(default_factory=list)  # the nodes named last
+
+
+def read_dot(text: str) -> Reading:
+    start = _START.match(text)
+    if not start:
+        raise InputError("A DOT file begins with graph or digraph and an opening brace.")
+    listing = Listing()
+    labels: dict[str, str] = {}
+    unused: dict[str, None] = {}
+    subgraphs: dict[str, dict[str, None]] = {}
+    block, outer = _Block(), []
+    mark = subgraph = ""  # the mark before this token, and a subgraph's name
+    for token in _tokens(text, start.end()):
+        name, value, attributes, sign = token.groups()
+        if name and value:
+            unused[_unquoted(name)] = None
+            continue
+        if name and name.lower() in ("node", "edge", "graph", "subgraph"):
+            subgraph = ""
+            if name.lower() != "subgraph":
+                block.last = []
+            elif mark not in ("--", "->"):
+                block.tails = []
+            mark = name.lower()
+            continue
+        if name and mark == "subgraph":
+            subgraph = _unquoted(name)
+            continue
+        if name:
+            nodes = [name if name.isascii() and name.isalnum() else _unquoted(name)]
+            listing.number[nodes[0]]
+        elif attributes:
+            for key, setting in _ATTRIBUTE.findall(attributes):
+                if key == "label" and block.last and not block.tails:
+                    labels.update(dict.fromkeys(block.last, _label(setting)))
+                elif key:
+                    unused[_unquoted(key)] = None
+            continue
+        elif sign == "{":
+            if len(outer) == MAX_DEPTH:
+                raise _fault(text, token.end(), f"is nested more than {MAX_DEPTH} deep")
+            if mark not in ("--", "->", "subgraph"):
+                block.tails = []
+            outer.append(block)
+            block = _Block(subgraphs.setdefault(subgraph, {}) if subgraph else {})
+            mark = subgraph = ""
+            continue
+        elif sign == "}" and mark not in ("--", "->"):
+            if not outer:
+                break
+            nodes, block, mark = list(block.members), outer.pop(), "}"
+        elif sign in ("--", "->") and mark not in ("--", "->"):
+            block.tails, mark = block.last, sign
+            continue
+        elif sign in (",", ";"):
+            mark = sign
+            continue
+        elif sign:
+            raise _fault(text, token.end(), f"has a stray {quoted(sign)}; it may be cut off")
+        else:
+            raise _fault(text, len(text.rstrip()), "ends with a brace open; it may be cut off")
+        if mark not in ("--", "->", ",", "}"):
+            block.tails = []
+        block.last = [*block.last, *nodes] if mark == "," else nodes
+        if outer:
+            block.members.update(dict.fromkeys(nodes))
+        if len(nodes) > 1 or len(block.tails) > 1:
+            check_entries(len(listing.weights) + len(block.tails) * len(nodes))
+        for tail in block.tails:
+            for head in nodes:
+                listing.add(tail, head)
+        mark = ""
+    notes = unused_attributes(unused)
+    if _START.match(text, token.end()):
+        notes.append("Read the file's first graph only.")
+    return listing.reading("Graphviz DOT", labels, directed=bool(start[1]), notes=notes)
+
+
+def _tokens(text: str, start: int) -> Iterator[re.Match[str]]:
+    for count, token in enumerate(_TOKEN.finditer(text, start)):
+        if count % 50_000 == 0:
+            report(token.end() / len(text))
+        yield token
+
+
+def _unquoted(name: str) -> str:
+    if name[0] == '"':
+        joined = "".join(part[1:-1] for part in re.findall(_QUOTED, name))
+        name = joined.replace("\\\n", "").replace('\\"', '"')
+    return plain_name(name)
+
+
+def _label(text: str) -> str:
+    """A label that can be a name: no markup, and not \\N, which stands for the node's id."""
+    if text[0] == "<" or "\\N" in text:
+        return ""
+    return " ".join(re.sub(r"\\[nlr]", " ", _unquoted(text)).split())
+
+
+def _fault(text: str, at: int, problem: str) -> InputError:
+    line = text.count("\n", 0, at) + 1
+    return InputError(f"Line {line:,} of the DOT {problem}.")

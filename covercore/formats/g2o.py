@@ -1,0 +1,39 @@
+"""Pose graphs from g2o and TORO: each `EDGE… i j` line joins two poses or landmarks."""
+
+import re
+
+from covercore.base.errors import InputError
+from covercore.formats.contents import Reading
+from covercore.formats.network import Listing
+from covercore.formats.text import lines_of, quoted
+
+_START = re.compile(r"^[ \t]*(VERTEX|EDGE)(_SE[23]|_XY|_TRACKXYZ|_SIM3|[23])\S*[ \t]+\d", re.M)
+_ONE_ENDED = re.compile(r"PRIOR|GPS|CALIB|MULTI|LOTSOF")  # or with more ends than two
+
+
+def looks_like_g2o(text: str) -> bool:
+    return _START.search(text[:5_000]) is not None
+
+
+def read_g2o(text: str) -> Reading:
+    listing = Listing()
+    widths: dict[str, int] = {}  # of each kind of edge
+    skipped: dict[str, None] = {}
+    for at, line in enumerate(lines_of(text), 1):
+        words = line.split(maxsplit=100)
+        if not words or words[0][0] == "#":
+            continue
+        kind = words[0]
+        if kind in widths or (kind.startswith("EDGE") and not _ONE_ENDED.search(kind)):
+            whole = len(words) == widths.setdefault(kind, len(words)) > 2
+            if not (whole and words[1].isdigit() and words[2].isdigit()):
+                raise InputError(f"Line {at:,} is no whole {quoted(kind)}; it may be cut off.")
+            listing.add(words[1], words[2])
+        elif kind.startswith("VERTEX") and words[1:]:
+            listing.number[words[1]]
+        else:
+            skipped[kind] = None
+    notes = ["Did not use the poses, measurements and information matrices."]
+    if skipped:
+        notes.append(f"Skipped the lines that begin with {quoted(', '.join(skipped))}.")
+    return listing.reading("g2o pose graph", {}, directed=True, notes=notes)

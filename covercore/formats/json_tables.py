@@ -1,0 +1,144 @@
+"""JSON's lists and objects as tables, so that they get the same care as a CSV file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any
+
+from covercore.base.errors import InputError
+from covercore.base.progress import checkpoint
+from covercore.formats.answers import Answers, UnclearFile
+from covercore.formats.contents import Reading
+from covercore.formats.labels import named_ends
+from covercore.formats.network import name_of
+from covercore.formats.rows import Row, Rows
+from covercore.formats.table import read_table
+from covercore.formats.text import plain_name
+
+NO_GRAPH = 'This JSON holds no graph: it needs "links" or "edges", each with a source and a target.'
+_MAX_KEYS = 60
+
+
+def list_table(items: list[Any], answers: Answers) -> tuple[Rows, Answers]:
+    """A list of rows, or of objects whose keys are the header."""
+    if items and all(isinstance(item, list) for item in items):
+        table = _table(items)
+        if answers.header is None and not named_ends(table.head[0][1]):
+            answers = replace(answers, header=False)
+        return table, answers
+    if not items or not all(isinstance(item, dict) for item in items):
+        raise InputError(NO_GRAPH)
+    keys = _keys(items)
+    rows = (map(item.get, keys) for item in items)
+    return _table(chain([keys], rows), 0), replace(answers, header=True)
+
+
+def read_object(document: dict[str, Any], answers: Answers) -> Reading:
+    """An object of lists or objects. Its keys name either columns or states."""
+    values = list(document.values())
+    if not values or not all(isinstance(value, list | dict) for value in values):
+        raise InputError(NO_GRAPH)
+    if answers.shape == "neighbours" and not _are_records(document):
+        return _read_neighbours(document, answers)
+    items = [item for value in values[:1000] for item in _members(value)]
+    items += [item for value in values[:1000] if isinstance(value, dict) for item in value.values()]
+    listed = set(map(cell_of, items))
+    returning = len(listed & document.keys())  # keys that are listed too, as states are
+    as_columns = 1 < len(values) <= _MAX_KEYS and len(set(map(len, values))) == 1
+    headed = replace(answers, header=True)
+    if _are_records(document):
+        return read_table(*list_table([{"key": key} | document[key] for key in document], answers))
+    if as_columns and not returning and named_ends(list(document)):
+        return read_table(_columns(document), headed)
+    if any(isinstance(item, list | dict) for item in items) or isinstance(values[0], dict):
+        by_row = as_columns and not returning and isinstance(values[0], dict)
+        return read_table(_columns(document) if by_row else _flattened(document), headed)
+    if as_columns and answers.given:
+        return read_table(_columns(document), headed)
+    if 2 * returning >= min(len(document), len(listed)) or (returning > 1 and not as_columns):
+        return _read_neighbours(document, answers)
+    question = UnclearFile(
+        "The keys of this JSON are in none of its lists, so they may not be states.",
+        [{"shape": "neighbours"}],
+    )
+    table = _columns(document) if as_columns else _neighbours(document)
+    if as_columns:
+        table.begin(0, True)
+        question.readings.insert(0, {"shape": "edges"})
+    question.preview = table.preview()
+    raise question
+
+
+def cell_of(value: Any) -> str:
+    if type(value) in (int, str):
+        return str(value).strip()
+    if isinstance(value, dict):  # D3 puts the node itself in its links
+        keys = [key for key in ("id", "key", "name", "label") if value.get(key) is not None]
+        value = value[keys[0]] if keys else value
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else plain_name(name_of(value))
+
+
+def _are_records(document: dict[str, Any]) -> bool:
+    """Whether every value is an object with the same few fields, none of them a key or a number."""
+    first = next(iter(document.values()))
+    if not isinstance(first, dict) or any(key in document or key.isdigit() for key in first):
+        return False
+    return all(isinstance(v, dict) and v.keys() == first.keys() for v in document.values())
+
+
+def _read_neighbours(document: dict[str, Any], answers: Answers) -> Reading:
+    return read_table(_neighbours(document), replace(answers, shape="neighbours", header=False))
+
+
+def _neighbours(document: dict[str, Any]) -> Rows:
+    return _table([key, *_members(value)] for key, value in document.items())
+
+
+def _columns(document: dict[str, Any]) -> Rows:
+    """pandas writes each column as a list, or as an object with the row's name for a key."""
+    first = next(iter(document.values()))
+    names = _members(first)
+    columns = [
+        [column.get(cell_of(name)) for name in names] if isinstance(column, dict) else column
+        for column in document.values()
+    ]
+    return _table(chain([list(document)], zip(*columns, strict=True)), 0)
+
+
+def _flattened(document: dict[str, Any]) -> Rows:
+    """A row for each thing that a key holds, beginning with that key."""
+
+    def records() -> Iterator[dict[str, Any]]:
+        for key, value in document.items():
+            for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+                record = (
+                    {"key": key, "inner key": name} if isinstance(value, dict) else {"key": key}
+                )
+                if isinstance(item, list):
+                    item = {
+                        str(at): part for at, part in enumerate(item[:_MAX_KEYS], len(record) + 1)
+                    }
+                yield (item if isinstance(item, dict) else {"entry": item}) | record
+
+    keys = sorted(_keys(records()), key=lambda key: (key != "key", key != "inner key"))
+    return _table(chain([keys], (map(record.get, keys) for record in records())), 0)
+
+
+def _members(value: list[Any] | dict[str, Any]) -> list[Any]:
+    return value if isinstance(value, list) else list(value)
+
+
+def _keys(records: Iterable[dict[str, Any]]) -> Sequence[str]:
+    return list(islice(dict.fromkeys(chain.from_iterable(records)), _MAX_KEYS))
+
+
+def _table(rows: Iterable[Iterable[Any]], start: int = 1) -> Rows:
+    def numbered() -> Iterator[Row]:
+        for at, row in enumerate(rows, start):
+            if at % 20_000 == 0:
+                checkpoint()
+            yield at, [str(cell) if type(cell) is int else cell_of(cell) for cell in row] or [""]
+
+    return Rows(numbered(), [])

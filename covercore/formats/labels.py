@@ -1,0 +1,85 @@
+"""What a column's name says: that it is one of an edge's ends, or that it is something else."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import permutations
+from typing import NamedTuple
+
+from covercore.formats.text import is_word
+
+# How surely two names mean an edge's ends. Times have a start too, and anything can be numbered.
+SURE, USUAL, POSSIBLE = range(3)
+_PAIRS = {
+    SURE: "source:target source:destination source:dest src:dst src:dest src:tgt src:trg "
+    "origin:destination origin:dest orig:dest tail:head parent:child sender:receiver "
+    "sender:recipient ego:alter :next current:next prev: previous: prev:next",
+    USUAL: "from:to start:end",
+    POSSIBLE: "1:2 0:1 a:b i:j u:v :2 :' :prime :new old:new",
+}
+_SURETY = {tuple(pair.split(":")): rank for rank, text in _PAIRS.items() for pair in text.split()}
+_FILLERS = frozenset({"node", "vertex", "name", "id", "state", "s"})
+_WORD = re.compile(r"(?i:from|to|next|source|target)(?=node|state|id\b)|[A-Z]?[a-z]+|[A-Z]+|\d+|'")
+_OTHER_WORDS = (
+    "weight weights value count freq frequency strength prob probability cost length distance "
+    "time t timestamp date year step episode action reward done terminated truncated x y z lat lon "
+    "latitude longitude type kind class group community cluster degree rating score age"
+)
+_OTHER_THINGS = frozenset(_OTHER_WORDS.split())
+_AMOUNTS = re.compile(
+    r"value|w|n|count|freq(uency)?|strength|prob(ability)?|connected|linked|adjacent|exists|edge"
+)
+
+
+class NamedEnds(NamedTuple):
+    surety: int
+    source: int
+    target: int
+
+
+def named_ends(labels: Sequence[str]) -> list[NamedEnds]:
+    """Columns whose names differ as an edge's ends do, like `from_id` and `to_id`. Surest first."""
+    words = {at: _words(label) for at, label in enumerate(labels[:60]) if is_word(label)}
+    found = []
+    for source, target in permutations(words, 2):
+        first, second = words[source], words[target]
+        stem = (first & second) - _FILLERS
+        marks = tuple(" ".join(sorted(side - stem - _FILLERS)) for side in (first, second))
+        surety = _SURETY.get(marks)
+        if surety is None or stem & _OTHER_THINGS:
+            continue
+        # V1 and V2 are no pair where there is a V3.
+        if surety != POSSIBLE or len(series(labels, source)) <= 2:
+            found.append((surety, len(stem), len(first ^ second), source, target))
+    return [NamedEnds(surety, source, target) for surety, _, _, source, target in sorted(found)]
+
+
+def names_ends(labels: Sequence[str]) -> bool:
+    """Whether these cells name ends so plainly that they must be a header."""
+    return any(ends.surety != POSSIBLE for ends in named_ends(labels))
+
+
+def series(labels: Sequence[str], column: int) -> list[int]:
+    """The columns whose names are this one's but for a number: friend1, friend2, friend3."""
+    stems = [re.sub(r"[\W_]*\d+", "", label[:60]) for label in labels]
+    return [at for at, stem in enumerate(stems) if stem and stem in stems[column : column + 1]]
+
+
+def is_other_thing(label: str) -> bool:
+    """Whether a name says that its column holds no states, but times, actions or the like."""
+    return bool(_words(label) & _OTHER_THINGS)
+
+
+def is_weight(label: str) -> bool:
+    return _words(label) - {"edge"} in ({"weight"}, {"weights"})
+
+
+def may_be_weight(label: str) -> bool:
+    return _AMOUNTS.fullmatch(label.lower()) is not None
+
+
+@lru_cache(4096)
+def _words(label: str) -> frozenset[str]:
+    text = label[:60].strip(' "\n')
+    words = _WORD.findall(text) + re.findall(r"[^\W\x00-\x7f]+", text)
+    return frozenset(word.lower() for word in words)

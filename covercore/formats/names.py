@@ -1,0 +1,46 @@
+"""The cells of a table as states: one spelling for each, in a natural order."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from covercore.base.arrays import Ints
+from covercore.formats.network import Numbering
+from covercore.formats.text import MISSING, is_number, plain_name
+
+_WHOLE = re.compile(r"-?\d{1,15}\.0+|-?\d(\.\d+)?[eE]\+\d\d")
+
+
+def spellings(cells: Iterable[str]) -> list[str]:
+    """Each name's plain form. Ids that a program wrote as 7.0, 7.000e+00 or 7E+00 become 7."""
+    plain = [plain_name(cell) for cell in cells]
+    pointed = [name for name in plain if ("." in name or "+" in name) and is_number(name)]
+    if pointed and all(_WHOLE.fullmatch(name) and float(name).is_integer() for name in pointed):
+        whole = {name: str(int(float(name))) for name in pointed}
+        return [whole.get(name, name) for name in plain]
+    return plain
+
+
+def states_of(cells: Sequence[str]) -> tuple[list[str], Ints]:
+    """The states' names, and each cell's position among them, or -1 where it names none."""
+    distinct = Numbering()
+    codes = np.fromiter(map(distinct.__getitem__, cells), np.int32)
+    spelled = spellings(distinct)
+    names = sorted(_without_missing(set(spelled) - {""}), key=_natural)
+    position = {name: at for at, name in enumerate(names)}
+    return names, np.array([position.get(name, -1) for name in spelled], np.int32)[codes]
+
+
+def _without_missing(names: set[str]) -> set[str]:
+    """Among numeric ids, R's NA marks a missing end. Kept, it would join all such rows."""
+    others = {name for name in names if not name.isdigit()}
+    numeric = len(names) > len(others) + 1 and all(name.lower() in MISSING for name in others)
+    return names - others if numeric else names
+
+
+def _natural(name: str) -> tuple[str, str]:
+    """Sorts 2 before 10, and n2 before n10."""
+    if name.isdigit():
+        return name.zfill(20), name
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name[:200].casefold()), name
