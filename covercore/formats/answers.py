@@ -92,7 +92,8 @@ class UnclearFile(TableError):
         """The question, with each reading as `spell` writes it."""
         if not self.readings:
             return self.reason
-        return f"{self.reason} Say how to read it, such as with {' or '.join(map(spell, self.readings))}"
+        likely = " or ".join(map(spell, self.readings))
+        return f"{self.reason} Say how to read it, such as with {likely}"
 
 
 def _as_arguments(words: Mapping[str, Any]) -> str:

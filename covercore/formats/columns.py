@@ -1,7 +1,8 @@
 """A table's columns, each packed as its distinct cells and one code per row."""
 
+import re
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice, zip_longest
 
@@ -11,27 +12,31 @@ from covercore.base.arrays import Ints
 from covercore.base.errors import MAX_STATES
 from covercore.formats.names import spellings
 from covercore.formats.rows import Row, filled_width
-from covercore.formats.text import MISSING, number
+from covercore.formats.text import MISSING, means_no_edge
 
-_CHUNK = 2000
+_POSITIVE = re.compile(r"[0.,]*[1-9]")
+_CHUNK = 128  # rows; with many more alive at once, the garbage collector takes over
 
 
 class _Codes(dict[str, int]):
     """Numbers each new cell. Past the limit on states, it tells only zero from the rest."""
 
     def __missing__(self, cell: str) -> int:
-        if len(self) > MAX_STATES and number(cell):
+        if len(self) > MAX_STATES and not means_no_edge(cell):
             cell = "1"
-        elif len(self) > MAX_STATES and number(cell) is None:
-            cell = "…"
         return self.setdefault(cell, len(self))
 
 
 class Column:
-    def __init__(self, at: int) -> None:
-        self.at = at
+    def __init__(self, at: int, is_measure: bool) -> None:
+        self.at, self.is_measure = at, is_measure
         self.code = _Codes()
         self.packed = array("i")
+
+    def add(self, cells: Sequence[str]) -> None:
+        if self.is_measure:  # all different and slow to number, and only 0 matters
+            cells = ["0.5" if _POSITIVE.match(cell) else cell for cell in cells]
+        self.packed.fromlist(list(map(self.code.__getitem__, cells)))
 
     @property
     def codes(self) -> Ints:
@@ -64,8 +69,8 @@ class Column:
 class Columns(dict[int, Column]):
     """Some of a table's columns, by position."""
 
-    def __init__(self, positions: Iterable[int]) -> None:
-        super().__init__((at, Column(at)) for at in sorted(positions))
+    def __init__(self, positions: set[int], measures: set[int]) -> None:
+        super().__init__((at, Column(at, at in measures)) for at in sorted(positions))
         self.rows = 0
         self.shortest: Row | None = None
         self.widest: Row = (0, [])  # without its empty cells at the end
@@ -83,8 +88,7 @@ class Columns(dict[int, Column]):
                 self.widest = max(self.widest, *trimmed, key=lambda row: len(row[1]))
             turned = list(islice(zip_longest(*lines, fillvalue=""), max(self, default=0) + 1))
             for at, column in self.items():
-                cells = turned[at] if at < len(turned) else [""] * len(chunk)
-                column.packed.extend(map(column.code.__getitem__, cells))
+                column.add(turned[at] if at < len(turned) else [""] * len(chunk))
 
     def hold(self, cell: str) -> bool:
         return any(cell in column.code for column in self.values())

@@ -33,6 +33,7 @@ def delimited_table(text: str, separator: str = "") -> Rows:
     comments = list(takewhile(comment.match, sample))
     rows = _rows(_uncommented(text, comment, notes), separator)
     table = Rows(rows, notes, "\n".join(filter(comment.match, sample)))
+    table.is_spaced = separator == " "
     if comments and table.head:  # NumPy, SNAP and graph-tool write the header as a comment
         names = [name.strip() for name in comments[-1].lstrip("#%/ ").split(separator) if name]
         if len(names) == len(table.head[0][1]) and named_ends(names):
@@ -56,7 +57,8 @@ def _separator(lines: list[str]) -> str:
             return separator
     bare = [re.sub(_GROUP, "_", line.strip(" \n")) for line in lines]
     spaced = [line for line in bare if re.search(r"[^,\s] +[^,\s]", line)]
-    if 2 * len(spaced) > len(bare) and all(map(_SPACED_NUMBERS.fullmatch, spaced)):
+    titled = len(spaced) > 2 and spaced[0].replace(" ", "").isalnum()
+    if 2 * len(spaced) > len(bare) and all(map(_SPACED_NUMBERS.fullmatch, spaced[titled:])):
         return " "
     uses = {mark: sum(mark in line.rstrip() for line in bare) for mark in SEPARATORS if mark != " "}
     common = max(uses.values())

@@ -48,7 +48,8 @@ def read_dot(text: str) -> Reading:
     labels: dict[str, str] = {}
     unused: dict[str, None] = {}
     subgraphs: dict[str, dict[str, None]] = {}
-    block, outer = _Block(), []
+    block = _Block()
+    outer: list[_Block] = []
     mark = subgraph = ""  # the mark before this token, and a subgraph's name
     for token in _tokens(text, start.end()):
         name, value, attributes, sign = token.groups()

@@ -73,6 +73,8 @@ def listed_edges(table: Rows, answers: Answers) -> Edges:
         _check_counts_line(table, ends)
     weights = _weights(table, answers, columns, (source, target), ends)
     whole = ends.min(axis=1) >= 0
+    if not whole.any():
+        raise InputError(f"Every row lacks one of its ends, in {table.named((source, target))}.")
     if gaps := np.flatnonzero(~whole).tolist():
         table.notes.append(f"Left out {counted(len(gaps), 'row')} with an empty or NA end.")
     pointed = any(pair.surety != labels.POSSIBLE for pair in named) or any(
@@ -94,20 +96,30 @@ def _columns(table: Rows, answers: Answers) -> Columns:
             f"Line {head[top][0]} ({shown(first)}) begins no edge list, matrix, map or graph file "
             "that can be read; an edge list has two states on each line."
         )
-    words = {str(word).casefold() for word in (answers.source, answers.target, answers.where)}
-    asked = {at for at in range(width) if str(at + 1) in words}
-    by_name = {at for at, cell in enumerate(first) if cell.casefold() in words - {"none"}} - asked
-    if header is None and by_name and not words & {str(at + 1) for at in range(width)}:
+    words = {str(word).strip().casefold() for word in (answers.source, answers.target) if word}
+    if answers.where:
+        words.add(str(answers.where).strip().casefold())
+    asked = {at for at in range(max(len(cells) for _, cells in head)) if str(at + 1) in words}
+    words -= {str(at + 1) for at in asked}
+    by_name = {at for at, cell in enumerate(first) if cell.casefold() in words}
+    if header is None and by_name:
         header = True
-    wanted = asked | by_name | {at + 1 for at in by_name if len(first) < width} | {0, 1, width - 1}
-    wanted |= {at for pair in labels.named_ends(first) for at in (pair.source, pair.target)}
-    for at in range(min(width, _MAX_COLUMNS)):
-        cells = [row[at] if at < len(row) else "" for row in later]
-        label = "".join(first[at : at + 1])
-        # A column of nothing but fractions is neither an end nor a flag, and is slow to gather.
-        if table.is_short or not all(map(is_fraction, cells)) or labels.is_weight(label):
-            wanted.add(at)
-    columns = Columns(wanted)
+    by_name |= {at for at, label in enumerate(table.labels) if label.casefold() in words}
+    # R's header lacks a name, so each name may stand for the next column.
+    wanted = asked | by_name | {at + 1 for at in by_name if len(first) < width} | {0, 1}
+    for pair in labels.named_ends(first) + labels.named_ends(table.labels):
+        wanted |= {pair.source, pair.target}
+    searched = set(range(min(width, _MAX_COLUMNS)))
+    # A column of nothing but fractions is neither an end nor a flag, but may be the weight.
+    measures = {
+        at
+        for at in searched - wanted
+        if not table.is_short and all(row[at:] and is_fraction(row[at]) for row in later)
+    }
+    weights = {at for at, label in enumerate(first[:_MAX_COLUMNS]) if labels.is_weight(label)}
+    if table.labels or len(first) < width:
+        weights = measures
+    columns = Columns(wanted | (searched - (measures - weights)), measures)
     rows = table.rows_from(top + 1)
     if naming is not None:  # files joined end to end repeat their header
         rows = (row for row in rows if row[1] != first)
@@ -122,10 +134,10 @@ def _columns(table: Rows, answers: Answers) -> Columns:
         if later and {len(cells) for cells in later} == {width + 1} and columns[0].is_key:
             table.labels, width = ["", *first], width + 1  # R gives its row names no label
             if answers.source is None and columns[0].is_numeric and columns[1].is_numeric:
-                _, *pair = next(iter(labels.named_ends(first)), (0, 0, 1))
+                _, source, target = next(iter(labels.named_ends(first)), (0, 0, 1))
                 raise UnclearFile(
                     "The header has one name too few, for the first column or for the last.",
-                    [{"source": pair[0] + step, "target": pair[1] + step} for step in (2, 1)],
+                    [{"source": source + step, "target": target + step} for step in (2, 1)],
                 )
     if not columns.rows:
         raise InputError(f"No edge follows the header on line {head[top][0]}.")

@@ -41,7 +41,7 @@ class Evidence:
             best = self._ranked()[0]
             leads = [column.at for column in best] == [0, 1] and not self.table.labels
             doubt = "" if are_edges and leads else self._doubt_of_best(best)
-        if doubt:
+        if doubt := self._doubt_of_lists(best) or doubt:
             raise self._question(doubt, best)
         return best[0].at, best[1].at
 
@@ -72,15 +72,16 @@ class Evidence:
             for pair in combinations([*ends, *others], 2)
             if self.share(*pair) > least and _common(pair) > _common(ends)
         ]
-        if surety != SURE and ends[0].is_numeric:
-            # They may be years or scores, and two other columns the ends.
+        names = ends[0].names | ends[1].names
+        apart = list(combinations([column for column in self.possible if column not in ends], 2))
+        if surety != SURE and ends[0].is_numeric:  # they may be years or scores
             late = surety == USUAL and min(map(len, ends[0].names), default=0) > 3
-            apart = combinations([column for column in self.possible if column not in ends], 2)
             rivals += [pair for pair in apart if late or 2 * _common(pair) >= _common(ends)]
+        if surety == POSSIBLE and len(names) ** 2 < 4 * self.columns.rows:  # or a few groups
+            rivals += [pair for pair in apart if len(pair[0].names | pair[1].names) > len(names)]
         for pair in rivals:
             if not _describes(pair, ends):
                 return f"The header suggests {self._say(ends)}, but {self._say(pair)} may be ends."
-        names = ends[0].names | ends[1].names
         series = labels.series(self.table.labels, ends[1].at)
         for column in others:
             among = 2 * len(column.names & names) > len(column.names)
@@ -95,9 +96,12 @@ class Evidence:
             return ""
         if not self.share(*ends):
             return f"The {self._say(ends)} share no names, so they may only describe states."
-        for cell in ends[1].first_cells():
-            parts = re.findall(r"[^\s,;|\[\]'\"]+", cell)
-            if parts[1:] and cell not in ends[0].names and ends[0].names.intersection(parts):
+        return ""
+
+    def _doubt_of_lists(self, ends: Pair) -> str:
+        for cell in ends[1].first_cells() if ends[0].is_key else ():
+            items = re.findall(r"[^\s,;|\[\]'\"]+", cell)
+            if cell not in ends[0].names and len(ends[0].names.intersection(items)) > 1:
                 return f"The {self._say(ends[1:])} holds lists."
         return ""
 
@@ -149,6 +153,8 @@ class Evidence:
         usual = [column.at for column in self.possible[:2]] if best else [0, 1]
         pairs = {frozenset((a.at, b.at)): (a.at, b.at) for a, b in likely}
         pairs.setdefault(frozenset(usual), (usual[0], usual[1]))
+        if self.table.is_spaced and sum(not column.is_numeric for column in self.plain) > 2:
+            doubt += " If names hold spaces, put commas between the columns."
         word = self.table.word
         readings: list[Words] = [{"source": word(a), "target": word(b)} for a, b in pairs.values()]
         return UnclearFile(doubt, readings)

@@ -1,6 +1,5 @@
 """Where a table begins, and whether its first row is a header."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from covercore.formats.answers import UnclearFile
@@ -22,12 +21,14 @@ def naming_row(head: list[Row]) -> int | None:
 
 
 def first_row(head: list[Row]) -> int:
-    """The first row that is no title: it is as wide as most, or its names come up again."""
-    widths = [filled_width(cells) for _, cells in head]
-    usual = Counter(reversed(widths)).most_common(1)[0][0]
-    for top, (_, cells) in enumerate(head[:TITLE_ROWS]):
-        later = {cell for _, row in head[top + 1 :] for cell in row[:200] if cell}
-        fits = widths[top] == usual or later.intersection(cells[:2]) or not is_word(cells[0])
+    """The first row that is no title: it is shaped like later ones, or its names come up again."""
+    rows = [cells for _, cells in head]
+    widths = {filled_width(cells) for cells in rows[len(rows) // 2 :]}
+    for top, cells in enumerate(rows[:TITLE_ROWS]):
+        later = {cell for row in rows[top + 1 :] for cell in row[:200] if cell}
+        width = filled_width(cells)
+        shaped = width in widths or width == len(rows[-1])
+        fits = shaped or later.intersection(cells[:2]) or not is_word(cells[0])
         if fits and sum(map(bool, cells)) > 1:
             return top
     return 0
@@ -36,12 +37,12 @@ def first_row(head: list[Row]) -> int:
 def is_header(rows: list[Row], comes_again: Callable[[str], bool]) -> bool:
     """Whether the first of these rows is a header. `comes_again` looks through all the others.
 
-    Unfamiliar words above other words count as an edge. If that is wrong, it is an edge between
-    two states that appear nowhere else, which stays out of the world's component.
+    Unfamiliar words that never come again are a header. If that is wrong, they are an edge between
+    two states that appear nowhere else, which would stay out of the world's component anyway.
     """
     (line, first), *later = rows
     if not later:
-        return False
+        return names_ends(first)
     below = [[row[at] for _, row in later if row[at : at + 1] > [""]] for at in range(200)]
     if not first[0] and all(map(is_number, below[0])):  # pandas and R number the rows
         return True
@@ -55,7 +56,8 @@ def is_header(rows: list[Row], comes_again: Callable[[str], bool]) -> bool:
     ends = [first[named[0].source], first[named[0].target]] if named else first[:2]
     fresh = not any(map(comes_again, ends))
     if fresh and all(is_word(cell) or not cell for cell in ends):
-        return bool(named) or over_numbers
+        unheard = all(is_word(cell) and not comes_again(cell) for cell in first)
+        return bool(named) or over_numbers or (unheard and len(later) > 3)
     if naming_row(rows) == 0 or (over_numbers and (rows[2:] or fresh)):
         raise UnclearFile(
             f"Line {line} ({shown(first)}) may be a header or an edge.",

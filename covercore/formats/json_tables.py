@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
+from operator import methodcaller
 from typing import Any
 
 from covercore.base.errors import InputError
@@ -11,9 +12,9 @@ from covercore.formats.answers import Answers, UnclearFile
 from covercore.formats.contents import Reading
 from covercore.formats.labels import named_ends
 from covercore.formats.network import name_of
-from covercore.formats.rows import Row, Rows
+from covercore.formats.rows import Rows
 from covercore.formats.table import read_table
-from covercore.formats.text import plain_name
+from covercore.formats.text import is_fraction, is_number, plain_name
 
 NO_GRAPH = 'This JSON holds no graph: it needs "links" or "edges", each with a source and a target.'
 _MAX_KEYS = 60
@@ -21,15 +22,16 @@ _MAX_KEYS = 60
 
 def list_table(items: list[Any], answers: Answers) -> tuple[Rows, Answers]:
     """A list of rows, or of objects whose keys are the header."""
-    if items and all(isinstance(item, list) for item in items):
+    kinds = set(map(type, items))
+    if kinds == {list}:
         table = _table(items)
         if answers.header is None and not named_ends(table.head[0][1]):
             answers = replace(answers, header=False)
         return table, answers
-    if not items or not all(isinstance(item, dict) for item in items):
+    if kinds != {dict}:
         raise InputError(NO_GRAPH)
     keys = _keys(items)
-    rows = (map(item.get, keys) for item in items)
+    rows = zip(*(map(methodcaller("get", key), items) for key in keys), strict=True)
     return _table(chain([keys], rows), 0), replace(answers, header=True)
 
 
@@ -53,12 +55,12 @@ def read_object(document: dict[str, Any], answers: Answers) -> Reading:
     if any(isinstance(item, list | dict) for item in items) or isinstance(values[0], dict):
         by_row = as_columns and not returning and isinstance(values[0], dict)
         return read_table(_columns(document) if by_row else _flattened(document), headed)
-    if as_columns and answers.given:
-        return read_table(_columns(document), headed)
-    if 2 * returning >= min(len(document), len(listed)) or (returning > 1 and not as_columns):
+    if answers.shape or answers.source is not None:
+        return read_table(_columns(document) if as_columns else _flattened(document), headed)
+    if _are_neighbours(document, listed):
         return _read_neighbours(document, answers)
     question = UnclearFile(
-        "The keys of this JSON are in none of its lists, so they may not be states.",
+        "The keys of this JSON may not be states, nor its lists their neighbours.",
         [{"shape": "neighbours"}],
     )
     table = _columns(document) if as_columns else _neighbours(document)
@@ -70,14 +72,27 @@ def read_object(document: dict[str, Any], answers: Answers) -> Reading:
 
 
 def cell_of(value: Any) -> str:
-    if type(value) in (int, str):
-        return str(value).strip()
+    if type(value) is int:
+        return str(value)
+    if type(value) is str:
+        return value.strip()
     if isinstance(value, dict):  # D3 puts the node itself in its links
         keys = [key for key in ("id", "key", "name", "label") if value.get(key) is not None]
         value = value[keys[0]] if keys else value
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else plain_name(name_of(value))
+
+
+def _are_neighbours(document: dict[str, Any], listed: set[str]) -> bool:
+    """Whether the lists name the keys. Equally many numbers each could be anything, such as
+    coordinates, so they must name each other."""
+    if 2 * len(listed & document.keys()) < max(1, min(len(document), len(listed))):
+        return False
+    if len(set(map(len, document.values()))) > 1 or not all(map(is_number, listed)):
+        return not any(map(is_fraction, listed - document.keys()))
+    arcs = {(key, cell_of(item)) for key, items in document.items() for item in items}
+    return all(arc[::-1] in arcs for arc in arcs)
 
 
 def _are_records(document: dict[str, Any]) -> bool:
@@ -123,7 +138,7 @@ def _flattened(document: dict[str, Any]) -> Rows:
                 yield (item if isinstance(item, dict) else {"entry": item}) | record
 
     keys = sorted(_keys(records()), key=lambda key: (key != "key", key != "inner key"))
-    return _table(chain([keys], (map(record.get, keys) for record in records())), 0)
+    return _table(chain([keys], ([record.get(key) for key in keys] for record in records())), 0)
 
 
 def _members(value: list[Any] | dict[str, Any]) -> list[Any]:
@@ -134,11 +149,16 @@ def _keys(records: Iterable[dict[str, Any]]) -> Sequence[str]:
     return list(islice(dict.fromkeys(chain.from_iterable(records)), _MAX_KEYS))
 
 
-def _table(rows: Iterable[Iterable[Any]], start: int = 1) -> Rows:
-    def numbered() -> Iterator[Row]:
-        for at, row in enumerate(rows, start):
-            if at % 20_000 == 0:
-                checkpoint()
-            yield at, [str(cell) if type(cell) is int else cell_of(cell) for cell in row] or [""]
+def _table(rows: Iterable[Sequence[Any]], start: int = 1) -> Rows:
+    def blocks() -> Iterator[list[list[str]]]:
+        source = iter(rows)
+        while block := list(islice(source, 128)):
+            checkpoint()
+            if set(map(type, chain.from_iterable(block))) == {int} and set(map(len, block)) == {2}:
+                yield [
+                    [f"{first}", f"{second}"] for first, second in block
+                ]  # the bulk of big files
+            else:
+                yield [list(map(cell_of, row)) or [""] for row in block]
 
-    return Rows(numbered(), [])
+    return Rows(enumerate(chain.from_iterable(blocks()), start), [])

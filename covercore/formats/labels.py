@@ -48,6 +48,9 @@ def named_ends(labels: Sequence[str]) -> list[NamedEnds]:
         surety = _SURETY.get(marks)
         if surety is None or stem & _OTHER_THINGS:
             continue
+        shorter, longer = sorted((first, second), key=len)
+        if "" in marks and len(longer) > 1 and not shorter <= longer:  # `id` and `next_state`
+            continue
         # V1 and V2 are no pair where there is a V3.
         if surety != POSSIBLE or len(series(labels, source)) <= 2:
             found.append((surety, len(stem), len(first ^ second), source, target))

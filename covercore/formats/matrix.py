@@ -117,7 +117,7 @@ def read_matrix(table: Rows, frame: Frame, answers: Answers, rivals: list[Words]
         if short or any(cells[frame.width or span :]) or len(row_names) == size:
             raise UnclearFile(
                 f"Line {at:,} does not fit a square matrix of {counted(size, 'column')}: it is row "
-                f"{len(row_names) + 1:,} and has {counted(len(cells) - frame.named_rows, 'value')}.",
+                f"{len(row_names) + 1:,}, with {counted(len(cells) - frame.named_rows, 'value')}.",
                 rivals,
             )
         last_width = len(cells)

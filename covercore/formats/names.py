@@ -39,8 +39,9 @@ def _without_missing(names: set[str]) -> set[str]:
     return names - others if numeric else names
 
 
-def _natural(name: str) -> tuple[str, str]:
+def _natural(name: str) -> str:
     """Sorts 2 before 10, and n2 before n10."""
     if name.isdigit():
-        return name.zfill(20), name
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name[:200].casefold()), name
+        return f"{name.zfill(20)}\0{name}"
+    padded = re.sub(r"\d+", lambda digits: digits[0].zfill(20), name[:200].casefold())
+    return f"{padded}\0{name}"

@@ -1,7 +1,7 @@
 """Neighbour lists: a row for each state, as networkx, Gephi, METIS and SIF write them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -59,8 +59,7 @@ def read_neighbours(table: Rows, answers: Answers) -> Reading:
         for cell in near:
             listing.add(state, cell)
         check_entries(len(listing.weights))
-    cells = list(listing.number)
-    parts = [[cell] if cell in owners else _items(cell, owners.__contains__) for cell in cells]
+    parts = _parts(list(listing.number), owners, table.notes)
     names, places = states_of([part for items in parts for part in items])
     # Each listed cell becomes as many edges as it has items.
     counts = np.array(list(map(len, parts)), np.int32)
@@ -148,13 +147,22 @@ def _fits(counts: Sequence[str], states: int) -> bool:
     return counts[0] == str(states) and not "".join(counts[2:3]).strip("0")
 
 
-def _items(cell: str, is_state: Callable[[str], bool]) -> list[str]:
-    """The neighbours in a cell that is no row's name: none, one, or a list of them."""
-    if cell.lower() in MISSING or cell == "-1" or _ARROW.fullmatch(cell):
-        return []
+def _parts(cells: list[str], states: set[str], notes: list[str]) -> list[list[str]]:
+    """The names in each cell. Cells are taken for lists only if that brings out a row's name."""
+    others = [cell for cell in cells if cell not in states]
+    items = {cell: _items(cell, states) for cell in others}
+    if not any(states.intersection(found) for found in items.values()):
+        items = {}
+    padding = [cell for cell in others if cell.lower() in MISSING or cell == "-1"]
+    if any(padding):
+        notes.append(f"Read {shown(padding)} as no neighbour.")
+    items |= {cell: [] for cell in (*padding, *filter(_ARROW.fullmatch, others))}
+    return [items.get(cell, [cell]) for cell in cells]
+
+
+def _items(cell: str, states: set[str]) -> list[str]:
     items = [item.strip() for item in _LIST_ITEM.findall(cell) if item.strip()]
-    if len(items) == 1 and not is_state(items[0]):
-        items = items[0].split()
-        if not any(is_state(item) for item in items) and not all(map(str.isdigit, items)):
-            return [cell.strip("[]{}'\", ")]
-    return items
+    if len(items) != 1 or items[0] in states:
+        return items
+    words = items[0].split()
+    return words if states.intersection(words) or all(map(str.isdigit, words)) else items

@@ -23,7 +23,8 @@ _IDS, _LABELS = ("id", "key"), ("label", "name")
 
 def looks_like_json(text: str) -> bool:
     start = r'(\s*//.*\n)*+\s*(\{\s*(["\'}(]|\w+:|$)|\[\s*([\[\]{(]|$))'
-    return re.match(start, text[:5000]) is not None
+    flat = r'\s*\[ *["\d][^\[\]\n]*,[^\[\]\n]*\] *(\n|$)'  # a first line such as [1, 2]
+    return re.match(f"{start}|{flat}", text[:5000]) is not None
 
 
 def read_json(text: str, answers: Answers) -> Reading:
@@ -51,17 +52,18 @@ def _parsed(text: str) -> Any:
                 "json.dump or JSON.stringify."
             ) from None
         problem = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-        raise InputError(f"The JSON is damaged or cut off on {place}: {problem}.") from None
+        at_end = "unterminated" in problem or len(text[error.pos :].strip()) < 10
+        state = "damaged or cut off" if at_end else "not valid"
+        raise InputError(f"The JSON is {state} on {place}: {problem}.") from None
     except ValueError:
         raise InputError("This JSON holds a number with thousands of digits.") from None
 
 
 def _read(document: Any, answers: Answers) -> Reading:
     if isinstance(document, list):
-        elements = [_fields(element) for element in document]
-        if any(isinstance(element, dict) and "data" in element for element in document[:1]):
-            return _read_elements(elements, answers)
-        return read_table(*list_table(elements, answers))
+        if document and isinstance(document[0], dict):
+            return _read_elements(list(map(_fields, document)), answers)
+        return read_table(*list_table(document, answers))
     if not isinstance(document, dict):
         raise InputError(NO_GRAPH)
     found = {key.lower(): value for key, value in document.items()}
@@ -69,15 +71,19 @@ def _read(document: Any, answers: Answers) -> Reading:
     if isinstance(nodes, dict):
         nodes = [{**(v if isinstance(v, dict) else {}), "id": key} for key, v in nodes.items()]
     links = _first(found, ("links", "edges", "edge_index"), None)
-    if isinstance(links, list) and isinstance(nodes, list) and nodes:
+    if isinstance(links, list) and isinstance(nodes, list) and nodes and links:
         return _read_graph(nodes, links, found.get("directed") is True, answers)
     if isinstance(columns := found.get("columns"), list) and isinstance(found.get("data"), list):
         rows = [columns, *found["data"]]  # pandas' split form
         return read_table(*list_table(rows, replace(answers, header=True)))
     inner = links or _first(found, ("elements", "graph"), None)
+    if len(document) == 1 and isinstance(only := next(iter(document.values())), list):
+        inner = only if only and isinstance(only[0], list | dict) else None  # a table with a title
     if isinstance(inner, dict | list) and inner:
+        if isinstance(inner, dict) and found.get("directed") is True and "nodes" in inner:
+            return _read(inner | {"directed": True}, answers)
         reading = _read(inner, answers)
-        others = [key for key, value in document.items() if value is not inner]
+        others = [key for key, value in document.items() if value and value is not inner]
         return replace(reading, remarks=(*reading.remarks, *unused_attributes(others)))
     if "nodes" in found:
         raise InputError(NO_GRAPH)
@@ -85,11 +91,15 @@ def _read(document: Any, answers: Answers) -> Reading:
 
 
 def _read_elements(elements: list[Any], answers: Answers) -> Reading:
-    """Cytoscape's nodes and links in one list."""
+    """Links alone, or Cytoscape's nodes and links in one list."""
     kinds: dict[bool, list[Any]] = {False: [], True: []}
     for element in elements:
         kinds[isinstance(element, dict) and "source" in element].append(element)
-    if not kinds[False] or not kinds[True]:
+    if (
+        not kinds[False]
+        or not kinds[True]
+        or not all(isinstance(e, dict) and "id" in e for e in kinds[False])
+    ):
         return read_table(*list_table(elements, answers))
     return _read_graph(kinds[False], kinds[True], False, answers)
 
@@ -107,7 +117,8 @@ def _read_graph(nodes: list[Any], links: list[Any], directed: bool, answers: Ans
             key = f"{key} ({position})"
         listing.number[key]
         labels[key] = cell_of(_first(node, _LABELS, ""))
-    links = list(map(_fields, links))
+    if isinstance(links[0], dict) and "data" in links[0]:
+        links = list(map(_fields, links))
     table, answers = list_table(links, answers)
     table.used["shape"] = "edges"
     if answers.source is None and answers.target is None:
@@ -124,7 +135,7 @@ def _read_graph(nodes: list[Any], links: list[Any], directed: bool, answers: Ans
             raise InputError(f"Link {edges.gaps[0] + 1:,} lacks its source or its target.")
         states = [listing.number.get(name, -1) for name in edges.names]
         places = [int(name) if name.isdecimal() and len(name) < 10 else -1 for name in edges.names]
-        numbers = any(type(value) is int for value in _values(links[0]))
+        numbers = any(type(value) in (int, float) for value in _values(links[0]))
         in_range = numbers and all(0 <= place < len(nodes) for place in places)
         if in_range and (-1 in states or not has_ids):
             table.notes.append("Read each link's ends as positions in the list of nodes, from 0.")
@@ -154,4 +165,7 @@ def _values(link: list[Any] | dict[str, Any]) -> list[Any]:
 
 
 def _first(fields: dict[str, Any], keys: tuple[str, ...], default: Any) -> Any:
-    return next((fields[key] for key in keys if fields.get(key) is not None), default)
+    for key in keys:
+        if fields.get(key) is not None:
+            return fields[key]
+    return default

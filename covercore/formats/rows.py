@@ -22,6 +22,7 @@ class Rows:
         self.notes, self.comments = notes, comments
         self.used: Words = {}
         self.labels: list[str] = []  # the columns' names
+        self.is_spaced = False  # whether spaces part the columns
         self.head: list[Row] = []
         self._rest, self._start = rows, 0
         held = 0

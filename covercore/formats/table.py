@@ -191,4 +191,5 @@ def _read_maze(table: Rows, answers: Answers) -> Reading:
     table.begin(frame.top, header)
     rows = table.rows_from(frame.top + header)
     named = header and frame.named_rows
-    return read_maze(((at, cells[named:]) for at, cells in rows), int(answers.wall), table.notes)
+    lines = ((at, cells[named : filled_width(cells)]) for at, cells in rows)
+    return read_maze(lines, int(answers.wall), table.notes)

@@ -24,6 +24,7 @@ MAX_ROWS = 1_048_576  # Excel's own limit
 MAX_CELLS = 25_000_000
 _MAX_PACKING = 100  # real workbooks shrink some ten times
 _SMALL_BYTES = 2_000_000
+_ZERO = re.compile(rb'<c r="(\w+)"[^<>]*+><f\b[^<>]*+>[^<>]*+</f><v>0</v>')
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
 # A formula whose result is empty text has the type "str", and is no loss.
 _UNSTORED = re.compile(
@@ -34,10 +35,12 @@ _UNSTORED = re.compile(
 def read_workbook(data: bytes, answers: Answers) -> Reading:
     book = _opened(data)
     titles = tuple(page.title for page in book.worksheets)
-    return previewed(lambda: _read_sheet(book, titles, answers), sheets=titles)
+    return previewed(
+        lambda: _read_sheet(book, titles, answers, _is_uncalculated(data)), sheets=titles
+    )
 
 
-def _read_sheet(book: Any, titles: tuple[str, ...], answers: Answers) -> Reading:
+def _read_sheet(book: Any, titles: tuple[str, ...], answers: Answers, stale: bool) -> Reading:
     sheet = answers.sheet
     if sheet is not None and sheet not in titles:
         raise InputError(
@@ -61,7 +64,8 @@ def _read_sheet(book: Any, titles: tuple[str, ...], answers: Answers) -> Reading
         raise question
     others = f", and left out {quoted(', '.join(t for t in titles if t != title))}"
     table.notes.append(f"Read the sheet {quoted(title)}{others if titles[1:] else ''}.")
-    if formula := _UNSTORED.search(_source(book[title])):
+    source = _source(book[title])
+    if formula := _UNSTORED.search(source) or (stale and _ZERO.search(source)):
         raise InputError(
             f"Cell {formula[1].decode()} of the sheet {quoted(title)} has a formula with no stored "
             "value; open the workbook in a spreadsheet program and save it again."
@@ -163,6 +167,14 @@ def _source(page: Any) -> bytes:
     """The sheet's XML. When it streams, openpyxl tells neither merged cells nor formulas."""
     with _damage_reported(), page._get_source() as file:
         return bytes(file.read())
+
+
+def _is_uncalculated(data: bytes) -> bool:
+    """XlsxWriter stores 0 for every formula, and asks the spreadsheet to calculate on opening."""
+    with _damage_reported():
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        names = [name for name in archive.namelist() if name.endswith("workbook.xml")]
+        return any(b'fullCalcOnLoad="1"' in archive.read(name) for name in names)
 
 
 def _may_be_graph(table: Rows) -> bool:

@@ -1,7 +1,8 @@
-"""GraphML, GML, Pajek, Matrix Market and JSON, checked against what networkx and SciPy write."""
+"""Formats with a signature, checked against what networkx and SciPy write."""
 
 import io
 import json
+import pickle
 from dataclasses import replace
 
 import networkx as nx
@@ -23,6 +24,7 @@ def matrix_market(graph):
 
 WRITERS = {
     "graphml": lambda graph: "\n".join(nx.generate_graphml(graph)),
+    "gexf": lambda graph: "\n".join(nx.generate_gexf(graph)),
     "gml": lambda graph: "\n".join(nx.generate_gml(graph)),
     "pajek": lambda graph: "\n".join(nx.generate_pajek(graph)),
     "node-link": lambda graph: json.dumps(nx.node_link_data(graph)),
@@ -51,7 +53,7 @@ def test_stock_writers_read_back(format, kind):
     assert {frozenset((nodes[a], nodes[b])) for a, b in reading.pairs} == expected
 
 
-@pytest.mark.parametrize("format", ["graphml", "gml", "node-link", "mtx"])
+@pytest.mark.parametrize("format", ["graphml", "gexf", "gml", "node-link", "mtx"])
 def test_a_cut_off_file_is_refused(format):
     text = WRITERS[format](sample(nx.Graph))
     for end in range(len(text) // 4, len(text) - 12, 13):
@@ -76,6 +78,20 @@ def test_a_cut_off_file_is_refused(format):
         '[{"source":{"id":"a"},"target":{"id":"b"}},{"source":"b","target":"c"}]',
         '{"a":["b"],"b":["a","c"]}',
         '[["a","b"],["b","c"]]',
+        '{"to":{"0":"b","1":"c"},"from":{"0":"a","1":"b"}}',
+        '{"columns":["t","to","from"],"index":[0,1],"data":[[5,"b","a"],[6,"c","b"]]}',
+        '{"obs":"a","action":0,"next_obs":"b"}\n{"obs":"b","action":1,"next_obs":"c"}\n',
+        '{"a":{"b":{"weight":2},"c":{"weight":0}},"b":{"a":{"weight":2},"c":{}},"c":{"b":{}}}',
+        "*Partition p\n*Vertices 3\n1\n1\n2\n*Network n\n*Vertices 3\n1 a\n2 b\n3 c\n"
+        "*Edges\n1 2\n2 3",
+        'graph [ node [ id 1 label "a" ] node [ id 2 label "b" ] node [ id 3 label "c" ]\n'
+        "edge [ source 1 target 2 value 0 ] edge [ source 2 target 3 ] ]",
+        "strict graph { a -- b -- c }",
+        '/* x -> y */ digraph "G" { graph [rankdir=LR]; b -> {a; c} [label="]", weight=0] }',
+        'digraph { 0 [label="a"]; 1 [label=b] 2 [label="c"]; 0:p:n->1; 2->1 [label=d] // x->y\n}',
+        'graph { subgraph s { a } -- b; size="1,2"\n# x -- y\n "b" -- "" + "c" }',
+        "graph { subgraph s { a c } b -- subgraph s {} }",
+        "graph { a, c -- b; b [label=<<i>x</i>>] }",
     ],
 )
 def test_dialects(text):
@@ -92,7 +108,12 @@ def test_dialects(text):
         ("*Vertices 3\n*Matrix\n0 1 0\n1 0", "cut off"),
         ("graph [ node [ id 1 ] edge [ source 1 target 2 ] ]", "no node's id"),
         ('<graphml><graph>\n<edge source="a"/></graph></graphml>', "Line 2.*target"),
-        ("<gexf></gexf>", "not GraphML"),
+        ("<gxl></gxl>", "not GraphML"),
+        ("graph { a -- b", "brace open"),
+        ("graph {\n a -- }", "Line 2.*stray"),
+        ("EDGE_SE2 0 1 1 0 0\nEDGE_SE2 1 2 1", "Line 2.*cut off"),
+        ('{"title": ["a"], "tags": ["b", "c"]}', "may not be states"),
+        ('{"0": [1, 2], "1": [2, 3], "2": [3, 1], "3": [0, 0]}', "may not be states"),
         ('{"nodes":[{"id":"a"}],"links":[{"source":"a","target":"z"}]}', "Link 1 ends at 'z'"),
         ('{"version": 1}', "holds no graph"),
         ("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 2", "square"),
@@ -102,6 +123,61 @@ def test_dialects(text):
 def test_faults_are_named(text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("data", "name"),
+    [
+        ("p edge 3 2\ne 1 2\ne 2 3", "DIMACS"),
+        ("1 a\n2 b\n#\n1 2", "Trivial Graph Format"),
+        ("graph TD\na --> b", "Mermaid"),
+        ('(tlp "2.0"\n(nodes 0 1))', "Tulip"),
+        ("[(0, 1), (1, 2)]", "Python"),
+        ("{'a': ['b']}", "Python"),
+        ('<?xml version="1.0"?><graph label="x"/>', "XGMML"),
+        ("\n".join(nx.generate_multiline_adjlist(nx.path_graph(3))), "multiline adjacency"),
+        (nx.to_graph6_bytes(nx.path_graph(3)), "graph6"),
+        (pickle.dumps(nx.path_graph(3)), "pickle"),
+        (b"\x93NUMPY\x01\x00", "NumPy"),
+    ],
+    ids=lambda value: ascii(value[:12]),
+)
+def test_other_formats_are_refused_by_name(data, name):
+    with pytest.raises(InputError, match=name) as refusal:
+        read(data)
+    assert "cut off" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("format", ["graphml", "gexf", "gml", "node-link", "cytoscape"])
+def test_unused_attributes_and_directions_are_named(format):
+    graph = nx.DiGraph([("a", "b", {"toll": 0}), ("b", "c", {"toll": 1})])
+    graph.nodes["a"]["height"] = 3
+    reading = read(WRITERS[format](graph))
+    assert reading.edges == 2
+    for word in ("'toll'", "'height'", "direction of 2"):
+        assert word in " ".join(reading.notes)
+
+
+@pytest.mark.parametrize("format", ["graphml", "gexf"])
+@pytest.mark.parametrize("truth", [True, 1])
+def test_start_and_goal_survive_networkx(format, truth):
+    graph = nx.path_graph(4)
+    graph.nodes[2]["goal"] = truth
+    if format == "graphml":  # in GEXF, networkx takes `start` for a time
+        graph.nodes[1]["start"] = truth
+    world = read(WRITERS[format](graph)).world()
+    assert (world.start, world.goal) == (int(format == "graphml"), (2,))
+
+
+def test_graphml_defaults_and_declared_encoding():
+    text = """<?xml version="1.0" encoding="ISO-8859-2"?><graphml>
+    <key id="w" for="edge" attr.name="weight"><default>0</default></key>
+    <key id="g" for="node" attr.name="goal"><default>true</default></key><graph>
+    <node id="Łódź"><data key="g">false</data></node><node id="b"/>
+    <edge source="Łódź" target="b"><data key="w">2</data></edge><edge source="b" target="c"/>
+    </graph></graphml>"""
+    reading = read(text.encode("iso-8859-2"))
+    assert (reading.names, reading.edges, reading.goal) == (("Łódź", "b", "c"), 1, (1, 2))
 
 
 def test_export_marks_option_edges():

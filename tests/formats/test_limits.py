@@ -38,6 +38,10 @@ def far_cells():
     return "".join(f'<row r="{n}"><c r="XFD{n}"/></row>' for n in range(1, 9000))
 
 
+def numbers(count):
+    return " ".join(map(str, range(count)))
+
+
 CASES = {
     "51 MB": (lambda: b"a" * 51_000_000, "50 MB"),
     "many lines": (lambda: "a b" + "\n" * 40_000_000, "lines"),
@@ -58,6 +62,9 @@ CASES = {
     "nested GML": (lambda: "graph [ " * 1_000_000, "nested"),
     "nested XML": (lambda: "<graphml>" + "<a>" * 1_000_000, "nested"),
     "entities": (lambda: ENTITIES + "<graphml>&e10;</graphml>", "entities"),
+    "nested DOT": (lambda: "graph " + "{" * 1_000_000, "nested"),
+    "DOT product": (lambda: "graph {" + "--".join(["{" + numbers(9000) + "}"] * 2) + "}", "edges"),
+    "nested GEXF": (lambda: "<gexf>" + "<a>" * 1_000_000, "nested"),
     "gzip": (lambda: gzip.compress(b"0" * 10_000_000) * 500, "50 MB"),
     "zip": (lambda: workbook("<a>" * 12_000_000), "unpacks"),
     "sheet entities": (lambda: workbook("<row><c><v>&e10;</v></c></row>", ENTITIES), "damaged"),

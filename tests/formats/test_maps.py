@@ -27,6 +27,12 @@ def test_dialects_agree(text):
     assert write_map(read(text).world()) == PLAIN
 
 
+def test_a_maze_of_digits():
+    for text in ("S,0,0,1,\n1,1,0,1,\nG,0,0,0,", "S001\n1101\nG000"):
+        assert write_map(read(text, shape="maze", wall=1).world()) == PLAIN
+    assert write_map(read("S 1 1 0\n0 0 1 0\nG 1 1 1", wall=0).world()) == PLAIN
+
+
 def test_moving_ai_letters_are_terrain():
     world = read("type octile\nheight 2\nwidth 3\nmap\n.GS\n@TW").world()
     assert (world.names, world.start, world.goal) == (("0,0", "0,1", "0,2"), 0, (2,))

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from covercore.base.errors import InputError
-from covercore.formats.reading import read
+from covercore.formats.reading import UnclearFile, read
 
 
 def edges(data, **choices):
@@ -42,13 +42,16 @@ def workbook(**sheets):
         "Links\nExported,today\n\nweight,To,From\n1,b,a\n2,c,b\n0,a,c\n3,,Total",
         "source,target,tags\na,b,x;y\nb,c,y;z",
         "source,target\na,b\nsource,target\nb,c",
-        "a,b,1\nb,c,2\nTotal,2,3",
         "a,b,NA\nb,c,",
         ",0,1\n0,a,b\n1,b,c",
         "id,person,friend\n1,a,b\n2,b,c",
         "a b {}\nb c {'x': 1, 'weight': 2}\na c {'weight': 0}",
         "a -> b\nb -> c",
-        "a likes b\nb knows c",
+        "a likes b\nb knows c\nb knows a\nb likes c",
+        "| from | to |\n|---|---|\n| a | b |\n| b | c |",
+        "fromNodeId,hour,toNodeId\na,1,b\nb,2,c",
+        "# t i j\n5 a b\n6 b c",
+        ",a,b,c\na,0,2,inf\nb,2,0,1\nc,inf,1,0",
         "% note\n# another\na\tb\n\n \nb\tc",
         "a,b,c\n0,1,0\n1,0,1\n0,1,0",
         "a,0,1,0\nb,1,0,1\nc,0,1,0",
@@ -80,8 +83,12 @@ def test_ways_to_write_a_named_path(text):
         ("1E+10,2\n10000000000,3", "10000000000-2 10000000000-3"),
         ("from,to\n1,2\n2,3\nNA,1\n3,NA", "1-2 2-3"),
         ("from,to\nEU,NA\nNA,1\n1,2", "1-2 1-NA EU-NA"),
-        ("1.0,1.5\n1.5,2.0", "1.0-1.5 1.5-2.0"),
-        ("1 2 0,5\n2 3 0,0", "1-2"),
+        ("from,to\n1.0,1.5\n1.5,2.0", "1.0-1.5 1.5-2.0"),
+        ("a,b\nb,c\nsum,a", "a-b a-sum b-c"),
+        ("1 2 0,5\n2 3 0,0", "1-2 2-3"),
+        ("from to weight\n1 2 0,5\n2 3 0,0", "1-2"),
+        ("a,b,0\nb,c,1\nc,d,0", "a-b b-c c-d"),
+        ("from,to,layer\na,b,0\nb,c,1", "a-b b-c"),
         ("(0, 0) (0, 1) {}", "(0, 0)-(0, 1)"),
         ("#py,#js\n#js,#c", "#c-#js #js-#py"),
         ("% bip unweighted\n1 1\n2 1", "L1-R1 L2-R1"),
@@ -103,14 +110,14 @@ def test_tables_that_mislead(text, expected):
         ("a,b\nb,c\nc", "Line 3.*cut off"),
         ("# Nodes: 9 Edges: 20\n1 2\n2 3", "declares 20 edges, but 2 follow.*cut off"),
         ('a,b\n"b,c\nc,d', "Line 2 opens a quot"),
-        ("source,weight\na,1\nb,2", "line 1"),
+        ("source,weight\na,1\nb,2", "may be no graph"),
         ("0,1,1,0\n1,0,1,0\n1,1,0,1", "line 3.*cut off"),
         (",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1", "Line 4"),
         (",a,b,c\na,,x,\nb,x,,x\nc,,x,", "Line 2 has 'x'"),
-        ("name,e,f,g\np,1,0,1\nq,0,1,1\nr,1,1,0", "same names"),
-        ("The quick brown fox\njumps over it.\nAnd so on and on", "not look like an edge"),
-        ("0: 1 2\n1: 2 3", "one edge on each line"),
-        ("digraph { a -> b }", "Graphviz"),
+        ("name,e,f,g\np,1,0,1\nq,0,1,1\nr,1,1,0", "matrix or a maze"),
+        (",a,b,c\na,0,1,0\nc,1,0,1\nd,0,1,0", "same names"),
+        ("The quick brown fox\njumps over it.\nAnd so on and on", "No two columns stand out"),
+        ("0: 1 2\n1: 2 3", "may list neighbours"),
         (workbook(links=[["a", "b"]])[:900], "cut off"),
         (gzip.compress(b"a b\nb c")[:15], "cut off"),
     ],
@@ -168,10 +175,31 @@ def test_workbooks():
         links=[[], [None, "source", "target"], [None, 1, 2.0], [None, "2", "Zoë"]],
         grid=[[None, "a", "b", "c"], ["a", None, 1], ["b", 1, None, 1], ["c", None, 1]],
     )
-    assert edges(data) == "1-2 2-Zoë"
+    with pytest.raises(UnclearFile) as asked:
+        read(data)
+    assert asked.value.readings == [{"sheet": "links"}, {"sheet": "grid"}]
+    assert asked.value.preview.sheets == ("people", "links", "grid")
+    assert edges(data, sheet="links") == "1-2 2-Zoë"
     assert edges(data, sheet="grid") == "a-b b-c"
     with pytest.raises(InputError, match="no sheet"):
         read(data, sheet="other")
+    people, links = [["Id", "Label"], [1, "one"], [2, "two"]], [["a", "b"], ["b", "c"]]
+    assert read(workbook(people=people, links=links)).preview.used["sheet"] == "links"
+
+
+def test_merged_cells_keep_their_edges():
+    book = openpyxl.Workbook()
+    for row in (["Roads"], ["from", "to"], ["a", "b"], [None, "c"], [None, "d"], ["d", "e"]):
+        book.active.append(row)
+    book.active.merge_cells("A1:B1")
+    book.active.merge_cells("A3:A5")
+    book.save(file := io.BytesIO())
+    assert edges(file.getvalue()) == "a-b a-c a-d d-e"
+
+
+def test_a_formula_with_no_stored_value_is_refused():
+    with pytest.raises(InputError, match=r"Cell A3.*formula with no stored value"):
+        read(workbook(links=[["from", "to"], ["a", "b"], ["=B2", "c"]]))
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
