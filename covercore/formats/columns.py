@@ -1,0 +1,94 @@
+"""A table's columns, each packed as its distinct cells and one code per row."""
+
+import re
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import islice, zip_longest
+
+import numpy as np
+
+from covercore.base.arrays import Ints
+from covercore.base.errors import MAX_STATES
+from covercore.formats.names import spellings
+from covercore.formats.rows import Row, filled_width
+from covercore.formats.text import MISSING, means_no_edge
+
+_POSITIVE = re.compile(r"[0.,]*[1-9]")
+_CHUNK = 128  # rows; with many more alive at once, the garbage collector takes over
+
+
+class _Codes(dict[str, int]):
+    """Numbers each new cell. Past the limit on states, it tells only zero from the rest."""
+
+    def __missing__(self, cell: str) -> int:
+        if len(self) > MAX_STATES and not means_no_edge(cell):
+            cell = "1"
+        return self.setdefault(cell, len(self))
+
+
+class Column:
+    def __init__(self, at: int, is_measure: bool) -> None:
+        self.at, self.is_measure = at, is_measure
+        self.code = _Codes()
+        self.packed = array("i")
+
+    def add(self, cells: Sequence[str]) -> None:
+        if self.is_measure:  # all different and slow to number, and only 0 matters
+            cells = ["0.5" if _POSITIVE.match(cell) else cell for cell in cells]
+        self.packed.fromlist(list(map(self.code.__getitem__, cells)))
+
+    @property
+    def codes(self) -> Ints:
+        return np.asarray(self.packed)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """The name that each code stands for."""
+        return spellings(self.code)
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {name for name in self.spellings if name.lower() not in MISSING}
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Dates and times count too: like numbers, two columns of them can overlap by chance."""
+        cells = (cell for cell in self.spellings[:100] if cell in self.names)
+        return all(cell.lstrip("-")[:1].isdigit() for cell in cells)
+
+    @property
+    def is_key(self) -> bool:
+        """Whether every row has a cell of its own."""
+        return 1 < len(self.packed) == len(self.code)
+
+    def first_cells(self) -> list[str]:
+        return [self.spellings[code] for code in self.packed[:5000]]
+
+
+class Columns(dict[int, Column]):
+    """Some of a table's columns, by position."""
+
+    def __init__(self, positions: set[int], measures: set[int]) -> None:
+        super().__init__((at, Column(at, at in measures)) for at in sorted(positions))
+        self.rows = 0
+        self.shortest: Row | None = None
+        self.widest: Row = (0, [])  # without its empty cells at the end
+
+    def add(self, rows: Iterable[Row]) -> None:
+        source = iter(rows)
+        while chunk := list(islice(source, _CHUNK)):
+            self.rows += len(chunk)
+            lines = [cells for _, cells in chunk]
+            lengths = list(map(len, lines))
+            if self.shortest is None or min(lengths) < len(self.shortest[1]):
+                self.shortest = chunk[lengths.index(min(lengths))]
+            if max(lengths) > len(self.widest[1]):
+                trimmed = ((at, cells[: filled_width(cells)]) for at, cells in chunk)
+                self.widest = max(self.widest, *trimmed, key=lambda row: len(row[1]))
+            turned = list(islice(zip_longest(*lines, fillvalue=""), max(self, default=0) + 1))
+            for at, column in self.items():
+                column.add(turned[at] if at < len(turned) else [""] * len(chunk))
+
+    def hold(self, cell: str) -> bool:
+        return any(cell in column.code for column in self.values())
