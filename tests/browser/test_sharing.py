@@ -160,6 +160,7 @@ def quick(study):
 
 def test_a_world_too_large_for_a_link_outlives_a_reload_in_its_own_tab(page, browser, server):
     study = quick(cc.Study(world=source_of(cc.load("random-regular", size=1200, degree=6))))
+    study = study.changed("world.title", "Mine")
     page.goto(server.url)
     settled(page)
     open_file(page, to_json(study))

@@ -81,6 +81,27 @@ def board_from_text(text: str) -> str:
     return _fitting(_text(grid))
 
 
+def typing_problem(text: str) -> str:
+    """Why typed text is no map, or nothing if it is one or there is none."""
+    try:
+        if text:
+            board_from_text(text)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def checked_side(cells: float | None) -> int:
+    if cells not in range(1, MAX_SIDE + 1):
+        raise InputError(f"A drawn map has from 1 to {MAX_SIDE} cells a side.")
+    return int(cells or 0)
+
+
+def goals(board: str) -> list[tuple[int, int]]:
+    rows = enumerate(board.split())
+    return [(row, column) for row, line in rows for column, cell in enumerate(line) if cell == "G"]
+
+
 def board_of(world: World) -> str:
     return _fitting(write_map(world))
 

@@ -4,38 +4,34 @@ import streamlit as st
 
 from covercore.base.errors import InputError
 from covercore.study.draft import GRAPHS
-from covercore.study.sources import BuiltIn, world_of
+from covercore.study.sources import world_of
+from covercore.ui.build.commands import ChooseGraph, ExploreGraph, ReshapeGraph
 from covercore.ui.build.preview_view import explore_button, preview
 from covercore.ui.common.pickers import parameter_inputs
-from covercore.ui.shell.session import Session
-from covercore.ui.shell.widgets import say, synced
+from covercore.ui.shell import controls
+from covercore.ui.shell.component import say, show
+from covercore.ui.shell.payloads import text_html
+from covercore.ui.shell.session import workspace
 
 
-def gallery(visitor: Session) -> None:
-    source = visitor.study.draft.graph
-    stage, side = st.columns([3, 2], gap="medium")
-    with side, st.container(key="side"):
-        synced(
-            st.pills,
-            "Graph",
-            "gallery",
-            source.name,
-            lambda name: visitor.set("draft.graph", BuiltIn(name=name)),
-            options=list(GRAPHS),
-            format_func=lambda name: GRAPHS[name].label,
-            required=True,
-            label_visibility="collapsed",
+def show_gallery() -> None:
+    source = workspace().study.draft.graph
+    labels = {name: kind.label for name, kind in GRAPHS.items()}
+    side, stage = (st.container(key=key) for key in ("side", "stage"))
+    with side:
+        graphs = controls.choice("Graph", ChooseGraph(), labels, source.name, "pills")
+        sizes = parameter_inputs(
+            source, lambda name: ReshapeGraph(graph=source.name, parameter=name)
         )
-        say(GRAPHS[source.name].summary, "story")
-        with st.container(horizontal=True, vertical_alignment="bottom", key="sizes"):
-            parameter_inputs(source, lambda new: visitor.set("draft.graph", new), "gallery-")
+        summary = text_html(GRAPHS[source.name].summary, "story")
+        show("gallery", controls.column(graphs, summary, sizes))
         try:
             world = world_of(source)
         except InputError as error:
             say(str(error), "problem")
             return
         numbers = st.container(key="numbers").empty()
-        explore_button(lambda: source)
+        explore_button(ExploreGraph())
         for note in world.notes:
             say(note)
     with stage:

@@ -1,5 +1,7 @@
 // A board to paint on. A stroke shows at once, and stays on top until the server has taken it in.
 
+export const showsPending = true;
+
 const TOOLS = { "#": "Wall", ".": "Erase", S: "Start", G: "Goal" };
 const PREVIEW_MILLISECONDS = 120;
 const isMark = (symbol) => symbol === "S" || symbol === "G";
@@ -38,7 +40,7 @@ function drawMark(pen, symbol, x, y, radius, ink) {
 function draw(element) {
   const { canvas, picture: { rows, shades, palette, wall, ink } } = element;
   const grid = (element.grid = rows.map((row) => [...row]));
-  for (const stroke of [...element.tools.pending(), element.stroke]) if (stroke) apply(grid, stroke);
+  for (const stroke of [...element.tools.pending().map(({ command }) => command), element.stroke]) if (stroke) apply(grid, stroke);
   const [height, width, room] = [rows.length, rows[0].length, canvas.parentElement];
   const side = Math.min((room.clientWidth - 8) / width, (room.clientHeight - 8) / height, 72);
   Object.assign(canvas.style, { width: `${side * width}px`, height: `${side * height}px` });
@@ -81,7 +83,7 @@ function listen(element) {
     const { stroke, tools } = element;
     if (tools.pending().length || stroke.cells.length === stroke.shown) return;
     stroke.shown = stroke.cells.length;
-    tools.send({ symbol: stroke.symbol, cells: [...stroke.cells], done: false });
+    tools.send({ ...element.picture.command, symbol: stroke.symbol, cells: [...stroke.cells], done: false });
   }
   // Left alone, a quick stroke counts as a fling, and the browser swallows the next tap to stop it.
   canvas.addEventListener("touchstart", (event) => event.preventDefault());
@@ -106,7 +108,7 @@ function listen(element) {
     clearInterval(timer);
     const { symbol, cells } = element.stroke;
     element.stroke = null;
-    element.tools.send({ symbol, cells, done: true });
+    element.tools.send({ ...element.picture.command, symbol, cells, done: true });
   };
   new ResizeObserver(() => element.isConnected && draw(element)).observe(canvas.parentElement);
 }

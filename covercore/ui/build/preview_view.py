@@ -1,37 +1,26 @@
 """What the Build page's three ways in share: the figures of a world, and the way on to Explore."""
 
-from collections.abc import Callable
-
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from covercore.base.errors import InputError
 from covercore.figures.maps import world_map
 from covercore.graph.graph import state_graph
 from covercore.options.placement import Placement
-from covercore.study.sources import Source
+from covercore.study.command import Command
 from covercore.ui.common.headline import Headline, headlines_html, lambda2_headline
-from covercore.ui.shell.component import chart
-from covercore.ui.shell.session import session
-from covercore.ui.shell.working import asked_for, working
+from covercore.ui.shell.component import chart, show
+from covercore.ui.shell.controls import button
+from covercore.ui.shell.progress import page_jobs
+from covercore.ui.shell.session import workspace
 from covercore.worlds.world import World
 
 _PREVIEWED_UNASKED = 20_000  # states
 
 
-def explore_button(source: Callable[[], Source], disabled: bool = False) -> None:
-    """It acts in the script, not in a callback, so that edits sent with the click come first."""
-    icon = ":material/hub:"
-    if st.button(
-        "Explore this world", type="primary", icon=icon, width="stretch", disabled=disabled
-    ):
-        visitor = session()
-        try:
-            visitor.open_world(source())
-            visitor.destination = "explore"
-        except InputError as error:
-            visitor.message = str(error)
-        st.rerun()
+def explore_button(command: Command, disabled: bool = False) -> None:
+    show(
+        "onward",
+        button("Explore this world", command, "primary wide", icon="onward", disabled=disabled),
+    )
 
 
 def measured(world: World | None, lambda2: float | None = None) -> str:
@@ -39,18 +28,17 @@ def measured(world: World | None, lambda2: float | None = None) -> str:
     size = Headline("States", "–")
     if world:
         size = Headline("States", f"{world.states:,}", change=f"{state_graph(world).edges:,} edges")
-    return headlines_html([lambda2_headline(lambda2, session().study.laplacian), size])
+    return headlines_html([lambda2_headline(lambda2, workspace().study.laplacian), size])
 
 
-def preview(world: World, numbers: DeltaGenerator) -> None:
+def preview(world: World, numbers: DeltaGenerator, height: str = "var(--cc-stage)") -> None:
     """The world in its Fiedler colours. A large one waits for a button."""
-    visitor, lambda2 = session(), None
-    large = world.states > _PREVIEWED_UNASKED
-    if large:
+    placed = Placement(world, workspace().study.laplacian)
+    slow = f"preview of {world.key[:12]}" if world.states > _PREVIEWED_UNASKED else ""
+    if slow:
         numbers.html(measured(world))
-    if not large or asked_for(("preview", world.key), "Work out λ₂ and draw this large world"):
-        with working("preview", visitor.cancel if large else None):
-            placed = Placement(world, visitor.study.laplacian)
-            figure, lambda2 = world_map(placed), placed.lambda2
-        chart(figure, "preview", "Preview", height="var(--cc-stage)")
-        numbers.html(measured(world, lambda2))
+    with page_jobs("build", "Work out λ₂ and draw it", "This world is large.") as jobs:
+        figure = jobs.run(world_map, placed, slow=slow)
+    if figure:
+        chart(figure, "preview", "Preview", height=height)
+    numbers.html(measured(world, placed.lambda2 if figure else None))

@@ -1,45 +1,24 @@
-"""An uploaded or pasted file. It is read once for each way of reading it, even if that fails."""
+"""What an upload holds. It is read once for each way of reading it, even if that fails."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
-import numpy as np
-
-from covercore.base.cache import cached, digest
-from covercore.base.errors import InputError, or_reason
+from covercore.base.cache import cached
+from covercore.base.errors import InputError
 from covercore.base.progress import stage
-from covercore.formats.reading import Reading, read
-from covercore.formats.table import Shape
-from covercore.formats.workbook import sheet_names
+from covercore.formats.answers import Words
+from covercore.formats.reading import Preview, Reading, UnclearFile, read
 from covercore.study.sources import Source, source_of
-
-
-@dataclass(frozen=True, eq=False)
-class Upload:
-    data: bytes | str
-    name: str
-
-    @cached_property
-    def key(self) -> str:
-        data = self.data if isinstance(self.data, str) else np.frombuffer(self.data, np.uint8)
-        return digest(data, self.name)
-
-    @cached_property
-    def sheets(self) -> tuple[str, ...]:
-        """A workbook's sheets; none for any other file."""
-        try:
-            return sheet_names(self.data) if isinstance(self.data, bytes) else ()
-        except InputError:
-            return ()
+from covercore.study.upload import Upload
 
 
 @dataclass(frozen=True)
-class Hints:
-    """What the visitor says about a table. None leaves it to the content."""
+class Outcome:
+    """A reading, or else why there is none. `likely` holds answers, if the reader had to ask."""
 
-    header: bool | None = None
-    shape: Shape | None = None
-    sheet: str | None = None
+    preview: Preview
+    reading: Reading | None = None
+    problem: str = ""
+    likely: tuple[Words, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -49,17 +28,27 @@ class Chosen:
     notes: tuple[str, ...]  # what was merged or left out
 
 
-@cached
-@or_reason
-def reading_of(upload: Upload, hints: Hints) -> Reading:
-    with stage(0, 1, "Reading the file"):
-        return read(upload.data, upload.name, **vars(hints))
+def outcome_of(upload: Upload) -> Outcome:
+    return _outcome(upload if upload.component is None else replace(upload, component=None))
 
 
 @cached
-def chosen_part(upload: Upload, hints: Hints, component: int | None) -> Chosen:
-    reading = reading_of(upload, hints)
-    if isinstance(reading, str):
-        raise InputError(reading)
-    world = reading.world(component)
-    return Chosen(source_of(world), f"{reading.title}. {reading.summary}.", world.notes)
+def chosen_part(upload: Upload) -> Chosen:
+    outcome = outcome_of(upload)
+    if not outcome.reading:
+        raise InputError(outcome.problem)
+    world = outcome.reading.world(upload.component)
+    summary = f"{outcome.reading.title}. {outcome.reading.summary}."
+    return Chosen(source_of(world), summary, world.notes)
+
+
+@cached
+def _outcome(upload: Upload) -> Outcome:
+    try:
+        with stage(0, 1, "Reading the file"):
+            reading = read(upload.data, upload.name, **upload.answers)
+    except UnclearFile as question:
+        return Outcome(question.preview, None, question.reason, tuple(question.readings))
+    except InputError as error:
+        return Outcome(getattr(error, "preview", Preview()), None, str(error))
+    return Outcome(reading.preview, reading)
