@@ -154,11 +154,11 @@ def _table(rows: Iterable[Sequence[Any]], start: int = 1) -> Rows:
         source = iter(rows)
         while block := list(islice(source, 128)):
             checkpoint()
-            if set(map(type, chain.from_iterable(block))) == {int} and set(map(len, block)) == {2}:
-                yield [
-                    [f"{first}", f"{second}"] for first, second in block
-                ]  # the bulk of big files
+            plain = set(map(type, chain.from_iterable(block))) <= {int, str}
+            if plain and set(map(len, block)) == {2}:  # the bulk of big files
+                yield [[f"{first}", f"{second}"] for first, second in block]
             else:
-                yield [list(map(cell_of, row)) or [""] for row in block]
+                spell = str if plain else cell_of
+                yield [list(map(spell, row)) or [""] for row in block]
 
     return Rows(enumerate(chain.from_iterable(blocks()), start), [])

@@ -11,10 +11,9 @@ from covercore.base.text import counted
 from covercore.formats import labels
 from covercore.formats.answers import Answers
 from covercore.formats.contents import Reading
-from covercore.formats.header import first_row
 from covercore.formats.names import states_of
 from covercore.formats.network import Listing, check_entries, graph_reading
-from covercore.formats.rows import Rows, shown
+from covercore.formats.rows import Rows, filled_width, shown
 from covercore.formats.text import MISSING, is_word, quoted
 
 _ARROW = re.compile(r"\s*(?::|->|--)(?:\s+|$)")
@@ -23,7 +22,9 @@ _LIST_ITEM = re.compile(r"[^,;|\[\]{}'\"]+")
 
 def read_neighbours(table: Rows, answers: Answers) -> Reading:
     """The state is in column `source`, and its neighbours run from column `target` on."""
-    top = 0 if answers.header is False else first_row(table.head)
+    # Any row with more than one name may be a list, so only a lone cell can be a title.
+    lone = [filled_width(cells) == 1 and not _ARROW.search(cells[0]) for _, cells in table.head]
+    top = 0 if answers.header is False or all(lone) else lone.index(False)
     first = table.head[top][1]
     header = answers.header
     if header is None:

@@ -101,9 +101,8 @@ def test_a_question_offers_the_right_reading(text, answer):
     with pytest.raises(UnclearFile) as asked:
         read(text)
     assert answer in asked.value.readings
-    assert edge_set(read(text, **answer)) == set(
-        map(frozenset, ["ab", "ac", "ad", "be", "bf", "cg"])
-    )
+    expected = "ab ac ad be bf cg"
+    assert edge_set(read(text, **answer)) == set(map(frozenset, expected.split()))
 
 
 @pytest.mark.parametrize("gap", ["999", "-1"])
