@@ -78,8 +78,6 @@ def print_json(result: dict[str, Any]) -> None:
 
 
 def print_table(rows: Sequence[Sequence[str]], notes: Iterable[str] = ()) -> None:
-    # A pipe on Windows has no λ or ±, and must not fail for that.
-    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     for line in (*lines, *(f"Note: {note}" for note in notes)):

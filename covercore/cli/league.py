@@ -1,6 +1,5 @@
 """`covercore league`: every method on every world, as Markdown tables."""
 
-import sys
 from argparse import Namespace
 from typing import Any
 
@@ -67,7 +66,6 @@ def run(args: Namespace) -> None:
     for world in worlds:
         heading = f"## {world.title} ({world.states:,} states)"
         parts += [heading, world.table().to_markdown(), *world.notes]
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     print(*parts, sep="\n\n")
 
 

@@ -1,6 +1,7 @@
 """The arguments of every command, and the one place where errors become messages."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     # Threads are ours to hand out. BLAS's would also make the last digits depend on the machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _write_utf8()
     try:
         args = _parser().parse_args(arguments)
         import_module(f"covercore.cli.{args.command}").run(args)
@@ -30,6 +32,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     return 0
+
+
+def _write_utf8() -> None:
+    """Windows gives redirected output a code page with no λ. A terminal keeps its own encoding."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def _parser() -> argparse.ArgumentParser:

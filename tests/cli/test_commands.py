@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -100,6 +101,17 @@ def test_a_busy_port_is_named(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["app", "--port", str(taken.getsockname()[1])]) == 2
     assert "in use" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("page", ["cp1252", "cp437"])
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [("analyze grid --walks 0", "λ₂"), ("analyze --help", "…"), ("analyze λ", "λ")],
+)
+def test_redirected_output_is_utf8_whatever_the_code_page(page, line, text):
+    command = [sys.executable, "-m", "covercore", *line.split()]
+    done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": page})
+    assert text in (done.stdout + done.stderr).decode("utf-8")
 
 
 def test_help_loads_no_heavy_library():

@@ -1,6 +1,9 @@
 import ast
 import csv
 import io
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import networkx as nx
@@ -51,7 +54,14 @@ def test_the_script_prints_explores_numbers(name, capsys):
 def test_names_are_only_string_constants_in_the_script():
     nodes = list(ast.walk(ast.parse(script_for(AWKWARD))))
     assert set(NAMES) <= {node.value for node in nodes if isinstance(node, ast.Constant)}
-    assert sum(isinstance(node, ast.Import | ast.Raise) for node in nodes) == 1
+    assert sum(isinstance(node, ast.Import | ast.Raise) for node in nodes) == 2
+
+
+def test_the_script_writes_utf8_where_redirected_output_has_a_code_page():
+    script = script_for(cc.Study().changed("explore.walks", 20).changed("explore.runs", 10))
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=windows)
+    assert "±" in printed.decode("utf-8")
 
 
 def test_the_tables_hold_the_figures_and_no_formula():

@@ -10,7 +10,12 @@ from covercore.ui.share.exports import step_budgets
 
 _OPENING = '''"""The numbers on Covercore's Explore page, worked out again."""
 
+import sys
+
 import covercore as cc
+
+if hasattr(sys.stdout, "reconfigure"):  # redirected output on Windows is not UTF-8 by default
+    sys.stdout.reconfigure(encoding="utf-8")
 '''
 _COVER = """
 # Each cover time is allowed as many steps of walking as it had in the app.
