@@ -1,6 +1,6 @@
 """One cache for the whole process, bounded in bytes, for pure functions.
 
-Cached values are shared between callers and visitors: never change one.
+Cached values are shared between callers and visitors, so their arrays are made read-only.
 """
 
 import hashlib
@@ -15,6 +15,8 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 from cachetools import LRUCache
+
+from covercore.base.frozen import freeze
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -54,6 +56,7 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
             raise NotCached
         if entry is None:
             value = function(*args, **kwargs)
+            freeze(value)
             entry = (value, _size(value) + _ENTRY_OVERHEAD)
             shelf = own if own is not None else _small if entry[1] <= _SMALL_ENTRY else _large
             if entry[1] <= shelf.maxsize:

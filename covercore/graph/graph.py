@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import scipy.sparse as sp
 
 from covercore.base.arrays import Ints
 from covercore.base.cache import cached, digest
+from covercore.base.errors import InputError
+from covercore.base.frozen import Frozen, read_only
 from covercore.worlds.build import simple_adjacency
 from covercore.worlds.world import World
 
@@ -17,8 +19,13 @@ Laplacian = Literal["combinatorial", "normalized"]
 Edge = tuple[int, int]
 
 
+def check_laplacian(kind: str) -> None:
+    if kind not in get_args(Laplacian):
+        raise InputError(f"The Laplacian is combinatorial or normalized, not {kind!r}.")
+
+
 @dataclass(frozen=True, eq=False)
-class Graph:
+class Graph(Frozen):
     """A connected graph. `added` is kept apart so that work on the original can be reused."""
 
     original: sp.csr_array
@@ -61,7 +68,7 @@ class Graph:
         indices = np.insert(rows.indices, places, heads)
         indptr = rows.indptr + np.bincount(tails + 1, minlength=len(rows.indptr)).cumsum()
         table = (np.ones(len(indices), bool), indices, indptr.astype(np.int32))
-        return sp.csr_array(table, shape=rows.shape)
+        return read_only(sp.csr_array(table, shape=rows.shape))
 
     @property
     def degrees(self) -> Ints:
@@ -88,6 +95,7 @@ class Graph:
 
     def laplacian(self, kind: Laplacian = "combinatorial") -> sp.csr_array:
         """D − A, or I − D^(-1/2)·A·D^(-1/2)."""
+        check_laplacian(kind)
         degrees = self.degrees.astype(float)
         matrix = sp.diags_array(degrees, format="csr") - self.adjacency
         if kind == "normalized":

@@ -11,7 +11,7 @@ import numpy as np
 from covercore.base.arrays import Floats
 from covercore.base.cache import cached
 from covercore.base.progress import checkpoint
-from covercore.graph.graph import Graph, Laplacian
+from covercore.graph.graph import Graph, Laplacian, check_laplacian
 from covercore.graph.inverse import pseudo_inverse
 from covercore.graph.spectrum import spectrum
 
@@ -27,6 +27,7 @@ class Joined:
 
 @cached
 def lambda2_if_joined(graph: Graph, state: int, laplacian: Laplacian = "combinatorial") -> Joined:
+    check_laplacian(laplacian)
     exact = graph.states <= _EXACT_STATES[laplacian]
     free = np.ones(graph.states, bool)
     free[[state, *graph.neighbours(state)]] = False

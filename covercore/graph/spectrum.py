@@ -8,6 +8,7 @@ eigenvectors, on which options are placed and drawings made.
 import math
 from dataclasses import dataclass
 from itertools import pairwise
+from numbers import Integral
 
 import numpy as np
 import scipy.sparse as sp
@@ -17,7 +18,7 @@ from covercore.base.cache import cached
 from covercore.base.errors import InputError
 from covercore.graph.chebyshev import low_pass
 from covercore.graph.fill import factors_sparsely, sparse_lu
-from covercore.graph.graph import Graph, Laplacian
+from covercore.graph.graph import Graph, Laplacian, check_laplacian
 from covercore.graph.inverse import Operator, direct_solver
 from covercore.graph.lanczos import top_eigenvectors
 
@@ -55,7 +56,18 @@ class Spectrum:
 
 
 def spectrum(graph: Graph, laplacian: Laplacian = "combinatorial", count: int = 3) -> Spectrum:
-    """At least the `count` lowest eigenpairs, or all where there are fewer."""
+    """At least the `count` lowest eigenpairs, or all where there are fewer.
+
+    `graph` is a placement's, such as `placed.graph`. The arrays that come back are read-only.
+    """
+    if not isinstance(graph, Graph):
+        raise InputError(
+            f"A spectrum needs a placement's graph, not a {type(graph).__name__}; "
+            'for a world without options, pass cc.discover(world, "none").graph.'
+        )
+    check_laplacian(laplacian)
+    if not isinstance(count, Integral) or count < 1:
+        raise InputError(f"The number of eigenpairs must be a whole number from 1, not {count!r}.")
     # Rounded up, so that nearby requests share one solve.
     least = 8 if graph.states <= _DENSE_STATES else 3
     count = least if count <= least else -(-count // 8) * 8

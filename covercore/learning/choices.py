@@ -48,14 +48,15 @@ def choices_of(world: World, options: Sequence[Option] = ()) -> Choices:
         free[option.initiation] += 1
     numbers = np.arange(world.action_start[-1])
     leads[leads == 0] = world.outcome_state if world.deterministic else numbers
+    # Copies: a process pool hands over writable arrays, and the kernel is slow to compile twice.
     return Choices(
         int(world.start),
         world.deterministic,
         first.astype(np.uint32),
         leads,
         np.array([option.policy for option in options], np.int32).reshape(-1, world.states),
-        np.asarray(world.outcome_start, np.int32),
-        np.asarray(world.outcome_state, np.int32),
-        np.asarray(world.outcome_chance, float),
-        world.dead_ends,
+        np.array(world.outcome_start, np.int32),
+        np.array(world.outcome_state, np.int32),
+        np.array(world.outcome_chance, float),
+        world.dead_ends.copy(),
     )

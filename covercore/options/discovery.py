@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import get_args
 
 from covercore.base.cache import cached
 from covercore.base.errors import MAX_OPTIONS, InputError
@@ -26,8 +25,6 @@ def discover(
 ) -> Placement:
     """Place `options` options, an even number, by one method. The method "none" places none."""
     check_budget(options)
-    if laplacian not in get_args(Laplacian):
-        raise InputError(f"The Laplacian is combinatorial or normalized, not {laplacian!r}.")
     placed = Placement(world, laplacian)
     if method == "none":
         return placed

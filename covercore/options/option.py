@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from covercore.base.arrays import Ints
+from covercore.base.frozen import Frozen
 
 STOP = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Option:
+class Option(Frozen):
     """`policy[s]` counts from the first of state s's actions; the option ends where it is STOP.
 
     It also ends when the episode does. It counts as the edge `start`–`end` of the state graph,

@@ -10,7 +10,7 @@ from covercore.base.arrays import Ints
 from covercore.base.cache import digest
 from covercore.base.errors import MAX_OPTIONS, InputError
 from covercore.base.progress import stage
-from covercore.graph.graph import Edge, Graph, Laplacian, state_graph
+from covercore.graph.graph import Edge, Graph, Laplacian, check_laplacian, state_graph
 from covercore.graph.spectrum import Spectrum, spectrum
 from covercore.options.option import Option
 from covercore.options.routes import mutual_groups, point_option
@@ -48,6 +48,9 @@ class Placement:
     world: World
     laplacian: Laplacian = "combinatorial"
     steps: tuple[Step, ...] = field(default=(), repr=False)
+
+    def __post_init__(self) -> None:
+        check_laplacian(self.laplacian)
 
     @property
     def key(self) -> tuple[str, ...]:

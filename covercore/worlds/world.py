@@ -15,11 +15,12 @@ import scipy.sparse as sp
 from covercore.base.arrays import Bools, Floats, Ints
 from covercore.base.cache import digest
 from covercore.base.errors import InputError
+from covercore.base.frozen import Frozen, read_only
 from covercore.worlds.layout import Cells, Points
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class World:
+class World(Frozen):
     """The states reachable from `start`, and how actions move between them.
 
     `goal` and `episode_steps` are only the default task. Discovery never reads them.
@@ -86,13 +87,14 @@ class World:
         """States where some action goes nowhere."""
         origin = self.outcome_origin()
         stays = (origin == self.outcome_state) & (self.outcome_chance > 0.5)
-        return np.bincount(origin[stays], minlength=self.states) > 0
+        return read_only(np.bincount(origin[stays], minlength=self.states) > 0)
 
     @cached_property
     def dead_ends(self) -> Bools:
         """States that no action leaves, such as holes. Entering one ends the episode."""
         origin = self.outcome_origin()
-        return np.bincount(origin[origin != self.outcome_state], minlength=self.states) == 0
+        exits = np.bincount(origin[origin != self.outcome_state], minlength=self.states)
+        return read_only(exits == 0)
 
     def index(self, name: str) -> int:
         """The number of the state with this name. Spaces around commas do not matter."""

@@ -160,3 +160,19 @@ def test_drawings_neither_mirror_nor_collapse(name):
         halfway = (before + after @ (left @ right).T) / 2
         assert np.linalg.svd(halfway)[1].min() > 0.5**0.5 - 1e-9
         before = after
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda placed: spectrum(placed.graph, "normalised"), "not 'normalised'"),
+        (lambda placed: placed.graph.laplacian("normalised"), "not 'normalised'"),
+        (lambda placed: cc.Placement(placed.world, "normalised"), "not 'normalised'"),
+        (lambda placed: spectrum(placed.graph, 5), "not 5"),
+        (lambda placed: spectrum(placed.graph, count=0), "eigenpairs"),
+        (lambda placed: spectrum(placed.world), "not a World"),
+    ],
+)
+def test_wrong_arguments_are_refused_by_name(call, cause):
+    with pytest.raises(cc.InputError, match=cause):
+        call(cc.Placement(cc.load("path")))
