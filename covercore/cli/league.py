@@ -19,7 +19,7 @@ _KEYS = {
     "seconds": ("seconds", "timings"),
 }
 _PREAMBLE = """\
-{options} options, seed {seed}. {marks}
+A budget of {options} options, seed {seed}. {marks}
 
 - λ₂ and cover time are ranked only between rows with equal edges. For each other number \
 of edges, covering options get as many, as a yardstick.

@@ -81,6 +81,12 @@ class Row:
     edges: int | None
     figures: dict[str, Estimate] = field(default_factory=dict)
     ceiling: float | None = None
+    shortfall: int = 0  # options of the budget that the method had none for
+    note: str = ""  # why, with the method's name
+
+    @property
+    def budget(self) -> int:
+        return self.options + self.shortfall
 
 
 @dataclass(frozen=True)
@@ -126,7 +132,9 @@ def row_of(
         if value is not None
     }
     ceiling = _ceiling(placed) if "lambda2" in names and placed.options else None
-    return Row(method, len(placed.options), len(placed.graph.added), figures, ceiling)
+    note = f"{label_of(method)}: {placed.steps[-1].note}" if placed.shortfall else ""
+    edges = len(placed.graph.added)
+    return Row(method, len(placed.options), edges, figures, ceiling, placed.shortfall, note)
 
 
 _ceiling = cached(lambda2_ceiling)
@@ -144,18 +152,19 @@ def starts_anywhere(placed: Placement) -> bool:
 
 def budgets_up_to(options: int) -> list[int]:
     """0 and some even numbers, spread evenly."""
-    pairs = np.linspace(0, options // 2, min(options // 2, _MOST_BUDGETS) + 1)
+    most = (options + 1) // 2
+    pairs = np.linspace(0, most, min(most, _MOST_BUDGETS) + 1)
     return (2 * pairs.round().astype(int)).tolist()
 
 
 def marks(rows: Sequence[Row], name: str, sign: int, by_edges: bool) -> list[str]:
     """For each row, whether it is best among its peers, and whether it is worse than no options.
 
-    Peers have as many edges, or else as many options. Among those, no options competes too.
+    Peers have as many edges, or else the same budget. Among those, no options competes too.
     """
     baseline = next((row.figures.get(name) for row in rows if row.method == "none"), None)
-    usual = max((row.options for row in rows if row.method not in (OWN, YARDSTICK)), default=0)
-    sizes = [row.edges if by_edges else row.options or usual for row in rows]
+    usual = max((row.budget for row in rows if row.method not in (OWN, YARDSTICK)), default=0)
+    sizes = [row.edges if by_edges else row.budget or usual for row in rows]
     figures = [row.figures.get(name) for row in rows]
 
     def mark(figure: Estimate | None, size: int | None) -> str:

@@ -85,6 +85,8 @@ def standings(
         with stage(0.6, 1):
             row = comparison.row_of(method, placed, effort, MEASURED)
             result = learn(placed, **task) if placed.options else baseline  # type: ignore[arg-type]
+        if row.note:
+            notes.append(row.note)
         timing = {"seconds": seconds} if placed.options else {}
         rows.append(replace(row, figures=row.figures | learned(result) | timing))
 

@@ -58,6 +58,7 @@ class Finder:
             step = add_step(placed, self.method, self.seed).steps[-1]
             if step.eigenvector and had.issuperset((o.start, o.end) for o in step.options):
                 step = replace(step, options=())  # found before, so on to the next eigenvector
+            step = replace(step, options=step.options[: budget - len(self.options)])
             placed = placed.then(step)
             self.options += self._adopted(known, step.options)
 

@@ -90,8 +90,12 @@ def inspect(
 
     agent, finder = setup.run(planned, [watch], found)
     learning = Learning.of(agent.memory.steps, agent.memory.rewarded, learner.gamma, planned.goals)
+    if setup.shares_options:
+        learning = learning.with_options_of(setup.placement())
+    else:
+        learning = replace(learning, shortfall=np.array([finder.shortfall]), trouble=finder.trouble)
     return Inspection(
-        replace(learning, shortfall=np.array([finder.shortfall]), trouble=finder.trouble),
+        learning,
         tuple(finder.options),
         visits,
         np.maximum(agent.memory.value, 0),

@@ -1,12 +1,13 @@
 """What a set of runs came to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from covercore.base.arrays import Bools, Floats, Ints
 from covercore.base.estimate import Estimate
 from covercore.base.text import counted
+from covercore.options.placement import Placement
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,8 +19,9 @@ class Learning:
     first_reward: Ints  # moves up to the first reward, or all the run's moves if it had none
     found: Bools  # whether the run ever reached its goal
     goals: Ints  # runs by goal states
-    shortfall: Ints  # options that were due, but did not fit on the states the run had seen
+    shortfall: Ints  # options that were due, but could not be placed
     trouble: str = ""  # why not, in the first such run
+    offline: bool = False  # all runs shared options that were placed on the true world
 
     @classmethod
     def of(cls, steps: Ints, rewarded: Bools, gamma: float, goals: Ints) -> "Learning":
@@ -29,6 +31,12 @@ class Learning:
         returns = np.power(gamma, steps - 1, where=rewarded, out=np.zeros(steps.shape))
         first_reward = steps.sum(axis=1, dtype=np.int64, where=waiting)
         return cls(returns, steps, first_reward, found, goals, np.zeros(len(steps), np.int32))
+
+    def with_options_of(self, placed: Placement) -> "Learning":
+        """Record that every run had these options, which may be fewer than were asked for."""
+        trouble = placed.steps[-1].note if placed.shortfall else ""
+        shortfall = np.full(self.runs, placed.shortfall, np.int32)
+        return replace(self, shortfall=shortfall, trouble=trouble, offline=True)
 
     @property
     def runs(self) -> int:
@@ -56,7 +64,9 @@ class Learning:
     def notes(self) -> list[str]:
         notes = []
         runs = counted(self.runs, "run")
-        if short := np.count_nonzero(self.shortfall):
+        if self.offline and self.shortfall.any():
+            notes.append(self.trouble)
+        elif short := np.count_nonzero(self.shortfall):
             notes.append(
                 f"In {short:,} of {runs} up to {counted(int(self.shortfall.max()), 'option')} "
                 f"could not be placed on the states that the agent had seen. {self.trouble}"

@@ -7,7 +7,7 @@ from covercore.base.cache import cached
 from covercore.base.errors import MAX_OPTIONS, InputError
 from covercore.base.progress import stage
 from covercore.graph.graph import Laplacian
-from covercore.options.placement import Placement, Step, fill_budget, pair_options
+from covercore.options.placement import Placement, Step, fill_budget, next_budget, pair_options
 from covercore.options.registry import method_named
 from covercore.options.routes import mutual_groups
 from covercore.worlds.world import World
@@ -23,7 +23,11 @@ def discover(
     laplacian: Laplacian = "combinatorial",
     seed: int = 0,
 ) -> Placement:
-    """Place `options` options, an even number, by one method. The method "none" places none."""
+    """Place `options` options, an even number, by one method. The method "none" places none.
+
+    Betweenness places fewer where it has fewer subgoals. The result's `shortfall` and `notes`
+    then say so.
+    """
     check_budget(options)
     placed = Placement(world, laplacian)
     if method == "none":
@@ -36,8 +40,11 @@ def discover(
 
 
 def add_step(placed: Placement, method: str, seed: int = 0) -> Placement:
-    """Raise the budget by two options. A whole-set method replaces those placed so far."""
-    budget = len(placed.options) + 2
+    """Raise the budget by two options. A whole-set method replaces those placed so far.
+
+    Betweenness adds one where only one subgoal is left, and then raises `MethodExhausted`.
+    """
+    budget = next_budget(placed)
     check_budget(budget)
     given = placed.after(0) if method_named(method).whole_set else placed
     return placed.then(_step(method, given, budget, seed))

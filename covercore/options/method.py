@@ -12,7 +12,8 @@ class Method:
 
     A stepwise method adds two options to those placed, and can ignore the budget. A `whole_set`
     method is given a placement with no options, and returns all `budget` of them. Both raise
-    InputError when they cannot, and neither may read the world's goal.
+    InputError when they cannot, and neither may read the world's goal. A method that defines only
+    so many options may add one in its last step, and raises MethodExhausted after that.
     """
 
     name: str

@@ -12,11 +12,16 @@ from covercore.base.errors import MAX_OPTIONS, InputError
 from covercore.base.progress import stage
 from covercore.graph.graph import Edge, Graph, Laplacian, check_laplacian, state_graph
 from covercore.graph.spectrum import Spectrum, spectrum
+from covercore.options.arrival import arrival_chance, arrival_note
 from covercore.options.option import Option
 from covercore.options.routes import mutual_groups, point_option
 from covercore.worlds.world import World
 
 NO_PAIR_LEFT = "No pair is left to add: all states that can reach each other are already joined."
+
+
+class MethodExhausted(InputError):
+    """The method has placed every option that it defines on this world."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,7 @@ class Step:
     method: str = ""
     replaces: bool = False  # these options take the place of all earlier ones
     eigenvector: int = 0  # index of the original graph's eigenvector that it used up, if any
+    shortfall: int = 0  # options of the budget that the method had none for; `note` says why
 
     @cached_property
     def key(self) -> str:
@@ -54,7 +60,8 @@ class Placement:
 
     @property
     def key(self) -> tuple[str, ...]:
-        return (self.world.key, self.laplacian, *(step.key for step in self.live_steps))
+        steps = (step.key for step in self.live_steps)
+        return (self.world.key, self.laplacian, str(self.shortfall), *steps)
 
     @property
     def live_steps(self) -> tuple[Step, ...]:
@@ -65,6 +72,11 @@ class Placement:
     @cached_property
     def options(self) -> tuple[Option, ...]:
         return tuple(option for step in self.live_steps for option in step.options)
+
+    @property
+    def shortfall(self) -> int:
+        """How many fewer options `discover` placed than it was asked for."""
+        return self.steps[-1].shortfall if self.steps else 0
 
     @property
     def method(self) -> str:
@@ -85,9 +97,17 @@ class Placement:
     def lambda2(self) -> float:
         return self.spectrum.lambda2
 
+    @cached_property
+    def arrival_chances(self) -> tuple[float, ...]:
+        """For each option, the chance that a run from its start stops at its end."""
+        return tuple(arrival_chance(self.world, option) for option in self.options)
+
     @property
     def notes(self) -> list[str]:
-        return [*self.world.notes, *(step.note for step in self.live_steps if step.note)]
+        notes = [*self.world.notes, *(step.note for step in self.live_steps)]
+        if not self.world.deterministic and self.world.dead_ends.any():
+            notes.append(arrival_note(self.arrival_chances))
+        return list(filter(None, notes))
 
     def then(self, step: Step) -> "Placement":
         after = replace(self, steps=(*self.steps, step))
@@ -106,14 +126,26 @@ class Placement:
 def fill_budget(
     placed: Placement, budget: int, propose: Callable[[Placement, int, int], Step], seed: int
 ) -> Placement:
-    """Take a stepwise method's steps, from no options up to `budget`."""
-    for count in range(0, budget, 2):
-        with stage(count / budget, (count + 2) / budget):
+    """Take a stepwise method's steps, from no options up to `budget` or until it has no more."""
+    while (count := len(placed.options)) < budget:
+        with stage(count / budget, min(count + 2, budget) / budget):
             try:
-                placed = placed.then(propose(placed, count + 2, seed))
+                placed = placed.then(propose(placed, next_budget(placed), seed))
+            except MethodExhausted as reason:
+                if not count:
+                    raise
+                note = f"Placed {count} of {budget} options. {reason}"
+                last = replace(placed.steps[-1], note=note, shortfall=budget - count)
+                return placed.after(-1).then(last)
             except InputError as error:
                 raise InputError(f"Only {count} of {budget} options fit. {error}") from None
     return placed
+
+
+def next_budget(placed: Placement) -> int:
+    """Two more options, rounded up to an even number: a step may have added only one."""
+    count = len(placed.options)
+    return count + count % 2 + 2
 
 
 def free_partners(placed: Placement) -> Ints:

@@ -46,6 +46,11 @@ def test_analyze_prints_a_table_and_can_skip_walks(run):
     assert "room for only 4 options" in text
 
 
+@pytest.mark.parametrize("line", ["analyze grid --walks 0", "learn grid --runs 2"])
+def test_fewer_options_than_the_budget_are_noted_once(run, line):
+    assert run(f"{line} --method betweenness").count("Placed 1 of 8 options.") == 1
+
+
 def test_walks_that_cannot_finish_give_a_bound(run):
     result = run("analyze parr --method none --max-steps 160000 --json")
     assert result["cover_time"]["mean"] is None

@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from covercore.base.estimate import Estimate
 from covercore.cli.main import main
+from covercore.experiments.comparison import Row, marks
 
 SMALL = ["league", "--worlds", "four-room", "--runs", "6", "--methods"]
 
@@ -36,6 +38,19 @@ def test_markdown_ranks_at_equal_edges_and_shows_losses(capsys):
     assert summary["Betweenness options"][4].endswith("▼1")
     ratio = float(mine[3]) / float(yardstick[3].removeprefix("★"))
     assert float(summary["Betweenness options"][2]) == pytest.approx(ratio, abs=0.006)
+
+
+def test_a_method_with_fewer_options_says_so_and_still_competes(capsys):
+    flags = ["--worlds", "grid", "--runs", "6", "--methods", "betweenness", "--json"]
+    assert main(["league", *flags]) == 0
+    [world] = json.loads(capsys.readouterr().out)["worlds"]
+    assert [row["options"] for row in world["rows"] if row["method"] == "betweenness"] == [1]
+    assert world["notes"][0].startswith("Betweenness options: Placed 1 of 8 options.")
+    rows = [
+        Row("covering", 8, 4, {"gain": Estimate(1, 0.1)}),
+        Row("betweenness", 1, 1, {"gain": Estimate(2, 0.1)}, shortfall=7),
+    ]
+    assert marks(rows, "gain", 1, by_edges=False) == ["", "★"]
 
 
 @pytest.mark.parametrize("flags", [["--worlds", "grid", "x"], ["--methods", "x"], ["--runs", "1"]])

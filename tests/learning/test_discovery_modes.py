@@ -137,7 +137,8 @@ def test_every_method_runs_on_experience(method, discovery):
     same = {"discovery": discovery, "schedule": Schedule(interval=150, per_interval=2)}
     for world in (built("grid", size=5, slip=0.1), tangle(1)):
         seen = inspect(world, method, 4, **same, learner=Learner(epsilon=1))
-        assert len(seen.options) == 4
+        lacking = seen.learning.shortfall[0] if method == "betweenness" else 0
+        assert 0 < len(seen.options) == 4 - lacking
         assert all((o.policy[o.initiation] != STOP).all() for o in seen.options)
 
 

@@ -27,7 +27,10 @@ pytestmark = pytest.mark.parametrize("method", METHODS)
 # Explorer options tilt an agent's choices, so a repeat still helps; and their objective is
 # undefined where the agent can be trapped for good.
 REPEATS_OPTIONS = {"explorer"}
-REFUSES = {("explorer", "two loops")}
+# Betweenness has one subgoal for each local maximum: the Petersen graph has none, and the star's
+# is one move from everywhere.
+REFUSES = {("explorer", "two loops"), ("betweenness", "petersen"), ("betweenness", "star")}
+MAY_FALL_SHORT = {"betweenness"}
 ONE_LINE = r"\A[A-Z][^\n]{20,300}\.\Z"
 
 
@@ -91,6 +94,13 @@ def check_option(world, option):
     assert np.isfinite(dijkstra(follows.T, indices=stops, min_only=True)).all()
 
 
+def check_budget(placed, method, budget):
+    assert len(placed.options) + placed.shortfall == budget
+    if placed.shortfall:
+        assert method in MAY_FALL_SHORT
+        assert f"Placed {len(placed.options)} of {budget} options." in placed.notes[-1]
+
+
 def fingerprint(placed):
     return [(step.key, step.reason, step.note) for step in placed.steps]
 
@@ -103,7 +113,7 @@ def test_meets_the_budget_with_options_that_run_and_end(method, name):
             discover(world, method, 4)
         return
     placed = discover(world, method, 4)
-    assert len(placed.options) == 4
+    check_budget(placed, method, 4)
     assert 1 <= len(placed.graph.added) <= 4
     for option in placed.options:
         check_option(world, option)
@@ -112,7 +122,7 @@ def test_meets_the_budget_with_options_that_run_and_end(method, name):
 @pytest.mark.parametrize("budget", [2, 6])
 def test_works_on_the_normalized_laplacian(method, budget):
     placed = discover(world_named("lake"), method, budget, laplacian="normalized")
-    assert len(placed.options) == budget
+    check_budget(placed, method, budget)
     for option in placed.options:
         check_option(placed.world, option)
 
@@ -185,6 +195,6 @@ def test_any_small_table_gets_sound_options_or_a_refusal(method, states, seed, s
     except InputError as error:
         assert "\n" not in str(error)
         return
-    assert len(placed.options) == 2
+    check_budget(placed, method, 2)
     for option in placed.options:
         check_option(world, option)
