@@ -5,7 +5,8 @@ env = WithOptions(WorldEnv(cc.load("four-room")), placed)
 """
 
 from collections.abc import Iterator
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
@@ -14,17 +15,25 @@ from gymnasium.utils import RecordConstructorArgs
 from numpy.typing import NDArray
 
 from covercore.base.errors import InputError
-from covercore.formats.environments import from_environment
+from covercore.formats.environments import read_environment, title_of
+from covercore.formats.trial import Trial, try_out
 from covercore.options.anywhere import start_anywhere
+from covercore.options.arrival import arrival_chance
 from covercore.options.discovery import discover
-from covercore.options.option import STOP, Option
+from covercore.options.option import STOP
 from covercore.options.placement import Placement
-from covercore.worlds.layout import Cells
 from covercore.worlds.taxi import DEPOTS
 from covercore.worlds.world import World
 
 Info = dict[str, Any]
 Transition = tuple[int, float, bool, bool, Info]
+
+
+class _Part(NamedTuple):
+    """The options on one of an environment's worlds, and the observation of each of its states."""
+
+    placed: Placement
+    observations: list[int]
 
 
 class WorldEnv(gymnasium.Env):
@@ -73,7 +82,8 @@ class WithOptions(gymnasium.Wrapper, RecordConstructorArgs):
     discount `gamma`. One chosen against the mask makes a random move, so it is never a free step.
 
     `info` adds `action_mask`, `steps` (the moves that this action made), `episode_steps`,
-    `discount` (gamma ** steps) and `option` (the number of the option that ran, or -1).
+    `discount` (gamma ** steps), `option` (the number of the option that ran, or -1) and `arrived`
+    (whether it reached its end). `arrival_chances` has the odds of that, for each placement.
     """
 
     def __init__(
@@ -103,48 +113,53 @@ class WithOptions(gymnasium.Wrapper, RecordConstructorArgs):
             raise InputError(f"gamma must be above 0 and at most 1, not {gamma!r}.")
         self.gamma, self.primitives = gamma, int(env.action_space.n)  # type: ignore[attr-defined]
         self.placements: list[Placement] = []  # Taxi has one for each destination
-        self._where: dict[int, tuple[tuple[Option, ...], int]] = {}
-        for world, observations in _parts(env):
+        self._where: dict[int, tuple[_Part, int]] = {}
+        trial = try_out(env, title_of(env))
+        # A mask from inside a wrapper that renumbers the actions is still in the old numbers.
+        self._mask_order = trial.actions if trial.actions and trial.same_masks else slice(None)
+        for world, observations in _parts(env, trial):
             if isinstance(method, str):
                 placed = discover(world, method, options, seed=seed)
-            elif method.world.key == world.key:
+            elif _same_dynamics(method.world, world):
                 placed = method
             else:
                 continue
             placed = start_anywhere(placed) if anywhere else placed
             self.placements.append(placed)
-            self._where |= {seen: (placed.options, at) for at, seen in enumerate(observations)}
+            part = _Part(placed, observations)
+            for state, seen in enumerate(observations):
+                self._where.setdefault(seen, (part, state))  # a later twin ends the episode
         if not self.placements:
             raise InputError("These options were placed on another world; use cc.load(env).")
         extra = max(len(placed.options) for placed in self.placements)
         self._choices = self.action_space = Discrete(self.primitives + extra)
         self._mask: NDArray[np.int8] | None = None
 
+    @cached_property
+    def arrival_chances(self) -> list[tuple[float, ...]]:
+        """For each placement, each option's chance of getting from its start to its end."""
+        inner = self.unwrapped
+        goal = inner.world.goal if isinstance(inner, WorldEnv) else ()
+        return [
+            tuple(arrival_chance(placed.world, option, goal) for option in placed.options)
+            for placed in self.placements
+        ]
+
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[int, Info]:
         observation, info = self.env.reset(seed=seed, options=options)
         self._episode_steps = 0
-        return observation, self._arrive(observation, info, 0, -1)
+        return observation, self._observe(observation, info, 0, -1, False)
 
     def step(self, action: int) -> Transition:
         _check_action(action, self._choices)
-        mask, number, option = self.action_masks(), -1, None
+        mask = self.action_masks()
         if action >= self.primitives and mask[action]:
-            number = int(action) - self.primitives
-            options, state = self._where[self._observation]
-            option = options[number]
-            action = option.policy[state]
-        elif action >= self.primitives:
+            return self._run_option(int(action) - self.primitives)
+        if action >= self.primitives:
             action = self.np_random.choice(np.flatnonzero(mask[: self.primitives]))
-        total, steps, terminated, truncated = 0.0, 0, False, False
-        while action != STOP and not (terminated or truncated):
-            observation, reward, terminated, truncated, info = self.env.step(int(action))
-            total += self.gamma**steps * float(reward)
-            steps += 1
-            here, state = self._where.get(int(observation), ((), 0))
-            action = option.policy[state] if option and option in here else STOP
-        self._episode_steps += steps
-        info = self._arrive(observation, info, steps, number)
-        return observation, total, terminated, truncated, info
+        observation, reward, terminated, truncated, info = self.env.step(int(action))
+        info = self._observe(observation, info, 1, -1, False)
+        return observation, float(reward), terminated, truncated, info
 
     def action_masks(self) -> NDArray[np.int8]:
         """1 for each action that can be taken now, as `action_space.sample` expects."""
@@ -152,12 +167,44 @@ class WithOptions(gymnasium.Wrapper, RecordConstructorArgs):
             raise gymnasium.error.ResetNeeded("Call reset() first.")
         return self._mask.copy()
 
-    def _arrive(self, observation: int, info: Info, steps: int, option: int) -> Info:
+    def _run_option(self, number: int) -> Transition:
+        part, state = self._where[self._observation]
+        option, here = part.placed.options[number], part
+        total, steps, terminated, truncated = 0.0, 0, False, False
+        while here is part and option.policy[state] != STOP and not (terminated or truncated):
+            action = int(option.policy[state])
+            observation, reward, terminated, truncated, info = self.env.step(action)
+            total += self.gamma**steps * float(reward)
+            steps += 1
+            self._check_move(part, state, action, int(observation))
+            here, state = self._where.get(int(observation), (None, 0))  # type: ignore[assignment]
+        arrived = here is part and state == option.end
+        info = self._observe(observation, info, steps, number, arrived)
+        return observation, total, terminated, truncated, info
+
+    def _check_move(self, part: _Part, state: int, action: int, observation: int) -> None:
+        """The trial run cannot visit every state, so a wrapper may first show itself here."""
+        world = part.placed.world
+        chosen = world.action_start[state] + action
+        first, end = world.outcome_start[chosen : chosen + 2]
+        possible = [part.observations[after] for after in world.outcome_state[first:end]]
+        if observation not in possible and not getattr(self.unwrapped, "fickle_passenger", False):
+            raise InputError(
+                f"Action {action} led from state {part.observations[state]} to {observation}, "
+                "which the environment's table rules out, so options would go astray. "
+                "If a wrapper does this, put it outside WithOptions."
+            )
+
+    def _observe(
+        self, observation: int, info: Info, steps: int, option: int, arrived: bool
+    ) -> Info:
         self._observation = int(observation)
+        self._episode_steps += steps
         self._mask = np.zeros(self._choices.n, np.int8)
-        self._mask[: self.primitives] = info.get("action_mask", 1)
-        options, state = self._where.get(self._observation, ((), 0))
-        for action, one in enumerate(options, self.primitives):
+        own = info.get("action_mask")
+        self._mask[: self.primitives] = 1 if own is None else np.asarray(own)[self._mask_order]
+        part, state = self._where.get(self._observation, (None, 0))
+        for action, one in enumerate(part.placed.options if part else (), self.primitives):
             at = one.initiation.searchsorted(np.int32(state))
             self._mask[action] = at < len(one.initiation) and one.initiation[at] == state
         return info | {
@@ -166,24 +213,27 @@ class WithOptions(gymnasium.Wrapper, RecordConstructorArgs):
             "episode_steps": self._episode_steps,
             "discount": self.gamma**steps,
             "option": option,
+            "arrived": arrived,
         }
 
 
-def _parts(env: gymnasium.Env) -> Iterator[tuple[World, list[int]]]:
+def _parts(env: gymnasium.Env, trial: Trial) -> Iterator[tuple[World, list[int]]]:
     """The environment's worlds, each with the observation that stands for each of its states."""
-    inner: Any = env.unwrapped
-    if isinstance(inner, WorldEnv):
-        yield inner.world, list(range(inner.world.states))
-    elif type(inner).__name__ == "TaxiEnv":
-        for destination in range(len(DEPOTS)):
-            seen = [inner.encode(y, x, at, destination) for at, y, x in np.ndindex(5, 5, 5)]
-            yield from_environment(env, destination), seen
+    inner = env.unwrapped
+    if not trial.same_observations:
+        raise InputError("A wrapper changes the observations; put it outside WithOptions.")
+    if not isinstance(inner, WorldEnv):
+        for component in range(len(DEPOTS)) if type(inner).__name__ == "TaxiEnv" else [None]:
+            yield read_environment(env, component, trial)
+    elif trial.actions:
+        raise InputError("A wrapper changes this world's actions; put it outside WithOptions.")
     else:
-        world = from_environment(env)
-        if isinstance(world.layout, Cells):
-            yield world, (world.layout.cells @ (world.layout.walls.shape[1], 1)).tolist()
-        else:
-            yield world, list(map(int, world.names))
+        yield inner.world, list(range(inner.world.states))
+
+
+def _same_dynamics(one: World, other: World) -> bool:
+    """Whatever their starts, which a random `reset` need not repeat."""
+    return one.names == other.names and all(map(np.array_equal, one.table, other.table))
 
 
 def _check_action(action: int, space: Discrete) -> None:

@@ -80,17 +80,19 @@ def test_environments_keep_their_chances(gym, name, slippery, states, goal):
     expected = np.zeros((states, 4, len(table)))
     for state, action in np.ndindex(states, 4):
         for chance, after, _, _ in table[seen[state]][action]:
-            expected[state, action, after] += chance
+            expected[state, action, seen[state] if state in world.goal else after] += chance
     assert np.allclose(world.transitions().toarray(), expected[..., seen].reshape(-1, states))
 
 
 def test_taxi_is_one_destination(gym):
     world, built_in = load(gym.make(taxi_id(gym))), load("taxi")
-    assert (world.names, world.start) == (built_in.names, built_in.start)
-    assert (world.transitions() != built_in.transitions()).nnz == 0
+    kept = np.array(list(map(built_in.index, world.names)))
+    assert kept[world.start] == built_in.start
+    moves, own = world.outcome_state.reshape(-1, 6), built_in.outcome_state.reshape(-1, 6)
+    assert (kept[moves] == own[kept])[~world.dead_ends].all()
     assert world.named(world.goal) == ["4,3,B"]
     other = load(gym.make(taxi_id(gym), is_rainy=True), component=0)
-    assert (other.states, other.named(other.goal), other.deterministic) == (125, ["0,0,R"], False)
+    assert (other.states, other.named(other.goal), other.deterministic) == (101, ["0,0,R"], False)
 
 
 def test_other_environments(gym):
@@ -103,6 +105,6 @@ def test_other_environments(gym):
             }
 
     world = load(Ledge())
-    assert (world.goal, world.dead_ends.tolist()) == ((2,), [False, True, False])
+    assert (world.goal, world.dead_ends.tolist()) == ((2,), [False, True, True])
     with pytest.raises(InputError, match="tabular"):
         load(gym.make("CartPole-v1"))
