@@ -17,6 +17,7 @@ from covercore.base.errors import InputError
 from covercore.base.parallel import cores, workers
 from covercore.cli import console
 from covercore.experiments.paper.claim import Claim
+from covercore.experiments.paper.claim_html import listed_title
 from covercore.experiments.paper.registry import EXPERIMENTS, experiment_named, reproduce
 from covercore.experiments.paper.report import report_html
 
@@ -37,7 +38,9 @@ def run(args: Namespace) -> None:
     if args.json:
         console.print_json({"seed": args.seed, "claims": list(map(_as_json, claims))})
     else:
-        console.print_table([(claim.title, claim.verdict, claim.measured) for claim in claims])
+        console.print_table(
+            [(listed_title(claim), claim.verdict, claim.measured) for claim in claims]
+        )
     if args.out is not None:
         files = {f"{claim.id}.csv": claim.data.to_csv() for claim in claims}
         files[REPORT] = report_html(claims, args.seed)
@@ -49,7 +52,7 @@ def run(args: Namespace) -> None:
 
 
 def _as_json(claim: Claim) -> dict[str, Any]:
-    names = ("id", "title", "paper", "measured", "verdict", "notes")
+    names = ("id", "title", "source", "paper", "ours", "measured", "verdict", "notes")
     return {name: getattr(claim, name) for name in names} | {
         "checks": list(map(asdict, claim.checks)),
         "also_checked": list(map(asdict, claim.asides)),

@@ -2,16 +2,19 @@
 
 import math
 
-from covercore.graph.graph import Edge, Graph
+from covercore.graph.graph import Edge, Graph, Laplacian
 from covercore.graph.spectrum import lambda2, spectrum
 
 
-def guaranteed_gain(graph: Graph, pair: Edge) -> float:
-    """Theorem 2's F: the least that joining `pair` raises the combinatorial λ₂."""
-    low = spectrum(graph)
+def guaranteed_gain(graph: Graph, pair: Edge, laplacian: Laplacian = "combinatorial") -> float:
+    """Theorem 2's F, from a unit Fiedler vector. Only for D − A is that gain guaranteed."""
+    low = spectrum(graph, laplacian)
     if low.multiplicity > 1 or len(low.values) < 3:
         return 0.0
-    difference = low.vectors[pair[0], 1] - low.vectors[pair[1], 1]
+    fiedler = low.vectors[:, 1]
+    if laplacian == "normalized":
+        fiedler = fiedler * graph.degrees**0.5
+    difference = fiedler[pair[0]] - fiedler[pair[1]]
     return float(difference**2 / (6 / (low.values[2] - low.values[1]) + 1.5))
 
 

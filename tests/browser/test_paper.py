@@ -25,7 +25,7 @@ def test_it_opens_on_table1_and_each_panel_has_a_link(server, page):
     settled(page)
     page.reload()
     expect(page.locator(".cc-claim")).to_contain_text(claim.measured)
-    expect(page.locator(".cc-chart .main-svg .legendtext")).to_have_count(8)
+    expect(page.locator(".cc-chart .main-svg .legendtext")).to_have_count(10)
     with page.expect_download() as download:
         button(page, "CSV").click()
     assert Path(download.value.path()).read_bytes().decode() == claim.data.to_csv()

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -15,7 +16,20 @@ import covercore as cc
 from covercore.base.estimate import Estimate
 from covercore.base.progress import watching
 from covercore.cli.main import main
-from covercore.experiments.paper import fig1, fig4, fig5, fig6, scores, theorems, verdicts
+from covercore.experiments.paper import (
+    claim_html,
+    fig1,
+    fig4,
+    fig5,
+    fig6,
+    scores,
+    theorem2,
+    theorems,
+    verdicts,
+)
+from covercore.experiments.paper.claim import Finding
+from covercore.experiments.paper.control import random_control
+from covercore.experiments.paper.headline import headline
 from covercore.experiments.paper.registry import EXPERIMENTS
 from covercore.experiments.paper.table1 import table1
 from covercore.experiments.paper.verdicts import Check
@@ -23,6 +37,7 @@ from covercore.graph.graph import state_graph
 from covercore.learning.experiment import train
 from covercore.learning.result import Learning
 from covercore.learning.settings import Schedule
+from covercore.learning.task import plan_runs
 
 HOLDS, FAILS, OPEN = "holds", "does not hold", "inconclusive"
 SWING = np.resize([1.0, -1.0], 100)
@@ -132,7 +147,7 @@ def test_exact_and_independent_checks():
 
 
 def test_a_goal_that_is_never_reached_is_said_plainly():
-    results = dict.fromkeys(("none", "covering", "eigen"), learning(50, False))
+    results = dict.fromkeys(("none", "covering", "eigen", "random"), learning(50, False))
     found = scores.judged(results, fig4.rule, ())
     assert found.verdict == OPEN
     assert "covering options never" in found.measured
@@ -142,7 +157,11 @@ def test_a_goal_that_is_never_reached_is_said_plainly():
 
 
 def test_measures_that_disagree_are_both_reported():
-    detours = {"none": learning(50, False), "covering": learning(40, True)}
+    detours = {
+        "none": learning(50, False),
+        "random": learning(50, False),
+        "covering": learning(40, True),
+    }
     found = scores.judged({**detours, "eigen": learning(10, True)}, fig4.rule, ())
     assert found.verdict == HOLDS
     assert "By discounted return the verdict would be “does not hold”" in found.measured
@@ -152,7 +171,7 @@ def test_sampling_that_finds_too_few_states_is_said_plainly():
     brief = Schedule(trajectories=1, trajectory_steps=1)
     results = {
         method: train(cc.load("grid"), method, discovery="sampled", runs=12, schedule=brief)
-        for method in ("none", "covering", "eigen")
+        for method in ("none", "covering", "eigen", "random")
     }
     found = scores.judged(results, fig4.rule, ())
     assert found.verdict != HOLDS
@@ -194,33 +213,121 @@ def test_fig1_and_its_theorems_against_dense_algebra():
         assert bounds.data.rows[number][3] == pytest.approx(100 * np.log(10) / normalized)
 
 
-def test_theorem2_gains_against_dense_algebra():
-    world = cc.load("four-room")
-    graph = network(world)
-    for step in theorems.gains(world, 4):
-        values, vectors = np.linalg.eigh(nx.laplacian_matrix(graph).toarray())
-        fiedler = vectors[:, 1]
-        graph.add_edge(fiedler.argmin(), fiedler.argmax())
-        promised = np.ptp(fiedler) ** 2 / (6 / (values[2] - values[1]) + 1.5)
+def case_of(name, pairs):
+    return theorem2.Case(name, state_graph(cc.load(name)), pairs)
+
+
+@pytest.mark.parametrize(
+    ("laplacian", "unit"), [("combinatorial", False), ("normalized", False), ("normalized", True)]
+)
+def test_theorem2_gains_against_dense_algebra(laplacian, unit):
+    graph = network(cc.load("four-room"))
+    matrix = nx.laplacian_matrix if laplacian == "combinatorial" else nx.normalized_laplacian_matrix
+    steps = theorem2.gains(case_of("four-room", 4), laplacian, unit)
+    assert len(steps) == 4
+    for step in steps:
+        values, vectors = np.linalg.eigh(matrix(graph).toarray())
+        fiedler = placed_on = vectors[:, 1]
+        if laplacian == "normalized" and not unit:
+            placed_on = fiedler / np.sqrt([degree for _, degree in graph.degree])
+        a, b = placed_on.argmin(), placed_on.argmax()
+        graph.add_edge(a, b)
+        promised = (fiedler[a] - fiedler[b]) ** 2 / (6 / (values[2] - values[1]) + 1.5)
         assert step.promised == pytest.approx(promised)
-        assert step.real == pytest.approx(nx.laplacian_spectrum(graph)[1] - values[1])
-    on_grid = theorems.gains(cc.load("grid"), 4)
+        assert step.real == pytest.approx(
+            np.linalg.eigvalsh(matrix(graph).toarray())[1] - values[1]
+        )
+
+
+def test_a_repeated_lambda2_gains_nothing():
+    on_grid = theorem2.gains(case_of("grid", 4))
     assert [step.multiplicity for step in on_grid] == [2, 1, 2, 1]
     assert [abs(step.real) < 1e-12 for step in on_grid] == [True, False, True, False]
 
 
-def test_theorem2_would_fail_if_it_promised_too_much(monkeypatch):
-    found = theorems.theorem2(0, graphs=3)
-    assert (found.verdict, found.asides[0].verdict) == (HOLDS, FAILS)
-    monkeypatch.setattr(theorems, "guaranteed_gain", lambda graph, pair: 1.0)
-    assert theorems.theorem2(0, graphs=3).verdict == FAILS
+def test_theorem2_as_printed_has_a_counterexample_that_networkx_confirms():
+    found = theorem2.as_printed(0, graphs=3)
+    assert [check.verdict for check in found.checks] == [FAILS, FAILS, HOLDS]
+    *edges, pair = (tuple(map(int, e)) for e in re.findall(r"(\d)–(\d)", found.notes[-1]))
+    graph = nx.Graph(edges)
+    values, vectors = np.linalg.eigh(nx.normalized_laplacian_matrix(graph, sorted(graph)).toarray())
+    assert values[2] > values[1] + 1e-6
+    assert np.ptp(vectors[pair, 1]) == pytest.approx(np.ptp(vectors[:, 1]))
+    assert nx.normalized_laplacian_spectrum(nx.Graph([*edges, pair]))[1] < values[1]
+
+
+def test_theorem2s_true_form_would_fail_if_it_promised_too_much(monkeypatch):
+    assert theorem2.combinatorial(0, graphs=3).verdict == HOLDS
+    monkeypatch.setattr(theorem2, "guaranteed_gain", lambda *_: 1.0)
+    assert theorem2.combinatorial(0, graphs=3).verdict == FAILS
+
+
+def test_steps_tell_apart_methods_that_always_reach_the_goal():
+    others = {"none": learning(50, False), "random": learning(45, True)}
+    results = {**others, "covering": learning(40, True), "eigen": learning(10, True)}
+    assert fig4.rule(scores.totals(results, scores.GOALS))[0].verdict == HOLDS
+    assert [check.verdict for check in fig4.rule_by_steps(results)] == [FAILS, HOLDS, HOLDS]
+
+
+def test_a_failed_control_leaves_a_claim_unproven():
+    control = Check("", FAILS, "", control=True)
+    assert verdicts.overall([Check("", HOLDS, ""), control]) == OPEN
+    assert verdicts.overall([Check("", FAILS, ""), control]) == FAILS
+
+
+@given(st.integers(0, 10**6), st.floats(-1, 1))
+def test_costing_less_agrees_with_the_paired_t_test(seed, gap):
+    ours, rival = np.random.default_rng(seed).normal([[10.5 + gap], [10]], 1, (2, 30))
+    low, high = stats.ttest_rel(1.05 * rival[:20], ours[:20]).confidence_interval()
+    expected = HOLDS if low > 0 else FAILS if high < 0 else OPEN
+    assert verdicts.cheaper("", ours, rival[:20], 0.05).verdict == expected
+
+
+def test_each_run_of_the_control_has_its_own_pairs_and_the_others_seed():
+    world, learner = cc.load("grid"), cc.Learner(episodes=5)
+    control = random_control(world, 8, learner, 3, 7, anywhere=False)
+    for run, seed in enumerate(plan_runs(world, None, 3, 7, learner).seeds.tolist()):
+        placed = cc.discover(world, "random", 8, seed=seed)
+        alone = cc.learn(placed, runs=3, seed=7, learner=learner)
+        assert control.steps[run].tolist() == alone.steps[run].tolist()
+
+
+def panel(eigen, betweenness):
+    """Covering options take 1,000 steps, and all methods reach every goal or nearly."""
+    steps = {"covering": 1_000, "eigen": eigen, "betweenness": betweenness}
+    by_measure = {
+        scores.STEPS: {name: count + SWING for name, count in steps.items()},
+        scores.GOALS: {name: 100 - count / 1_000 + 0 * SWING for name, count in steps.items()},
+    }
+    return Finding("", (), (), None, scores=by_measure)
+
+
+@pytest.mark.parametrize(
+    ("third", "second", "expected"),
+    [((990, 2_000), 2_000, HOLDS), ((2_000, 900), 2_000, FAILS), ((990, 2_000), 990, FAILS)],
+)
+def test_the_headline_needs_two_leads_and_no_clear_loss(third, second, expected):
+    panels = {"A": panel(2_000, 2_000), "B": panel(second, 2_000), "C": panel(*third)}
+    found = headline(panels)
+    assert found.verdict == expected
+    assert ("behind betweenness options (C)" in found.measured) == (third[1] == 900)
+
+
+def test_our_own_checks_are_counted_and_labelled_apart():
+    claims = cc.reproduce(["fig2", "fig3", "eq11"])
+    theirs, ours = claim_html.tally(claims).split("Our own checks")
+    assert [re.findall(r"<b>(\d)</b>", part) for part in (theirs, ours)] == [[*"200"], [*"100"]]
+    said, checked = claim_html.heading("", claims[0].paper, claims[0]).split("We check")
+    assert "no conclusion" in said
+    assert "different sets" in checked
+    assert EXPERIMENTS["fig5b"].ours and EXPERIMENTS["fig5c"].ours
 
 
 def test_fig4_curves_add_up_the_learners_own_episodes():
     found = fig4.offline("four-room", 5, runs=200)
     plain = train(cc.load("four-room"), "none", runs=200, seed=5)
     method, episode, goals, returns = found.data.rows[99]
-    assert (method, episode, len(found.data.rows)) == ("No options", 100, 400)
+    assert (method, episode, len(found.data.rows)) == ("No options", 100, 500)
     # An episode that stops early has reached the goal; a full one rarely does, on its last step.
     assert 0 <= goals.mean - (plain.steps < 500).sum() / 200 < 0.2
     assert returns.mean == pytest.approx(15.0, abs=0.6)
@@ -292,6 +399,7 @@ def test_bad_input_is_refused_before_any_work(flags, cause, tmp_path, monkeypatc
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 
+@pytest.mark.slow
 def test_the_whole_paper(tmp_path):
     """The one full run."""
     command = [sys.executable, "-m", "covercore", "reproduce", "--out", str(tmp_path), "--json"]
@@ -306,6 +414,11 @@ def test_the_whole_paper(tmp_path):
         with (tmp_path / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
             head, *rows = csv.reader(file)
         assert rows and all(len(row) == len(head) for row in rows)
-    assert {claims[name]["verdict"] for name in ("table1", "theorem1", "theorem2")} == {HOLDS}
+    assert {
+        claims[name]["verdict"] for name in ("table1", "theorem1", "theorem2-combinatorial")
+    } == {HOLDS}
+    assert (claims["theorem2"]["verdict"], claims["theorem2"]["source"]) == (FAILS, "paper")
+    assert "Eigenoptions reach the first reward sooner" in claims["fig4b"]["measured"]
+    assert len(claims["headline"]["checks"]) == 13
     # The command's processes and the library's threads agree.
     assert claims["fig4b"]["measured"] == cc.reproduce(["fig4b"])[0].measured

@@ -1,9 +1,10 @@
 """What an experiment comes to: the paper's claim, the evidence, and what to draw."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
+from covercore.base.arrays import Floats
 from covercore.base.estimate import Estimate
 from covercore.base.table import Table
 from covercore.experiments.paper.verdicts import Check, Verdict, overall
@@ -16,6 +17,7 @@ class Series:
     x: Sequence[float]
     y: Sequence[Estimate]
     label: str = ""
+    noun: str = "Graph"  # what each dot stands for
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Finding:
     figures: tuple[Plot | Picture, ...] = ()
     summary: Table | None = None
     notes: tuple[str, ...] = ()
+    # By measure and method, each run's score, for claims that build on this one.
+    scores: Mapping[str, Mapping[str, Floats]] = field(default_factory=dict, compare=False)
 
     @property
     def verdict(self) -> Verdict:
@@ -54,4 +58,9 @@ class Finding:
 class Claim(Finding):
     id: str = ""
     title: str = ""
-    paper: str = ""
+    paper: str = ""  # what the paper says
+    ours: str = ""  # what is judged instead, where this is our own check and no claim of the paper
+
+    @property
+    def source(self) -> Literal["paper", "ours"]:
+        return "ours" if self.ours else "paper"

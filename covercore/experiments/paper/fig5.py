@@ -18,14 +18,13 @@ _CEILING = (
 )
 _CAPTION = (
     "The paper's caption makes 5b the 9×9 grid and 5c four-room, while its text names them the "
-    "other way round. We follow the caption. It draws no conclusion from these two panels, so we "
-    "test the claim of Fig. 4 on them."
+    "other way round. We follow the caption."
 )
 
 
 def sweep(seed: int, runs: int = fig4.RUNS) -> Finding:
     def learned(count: int) -> Learning:
-        steps = fig4.STEPS["four-room"]
+        steps = fig4.EPISODE_STEPS["four-room"]
         results = scores.trained("four-room", ["covering"], count, steps, runs=runs, seed=seed)
         return results["covering"]
 

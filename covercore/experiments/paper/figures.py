@@ -37,7 +37,7 @@ def _traces(series: Series, kind: str) -> list[Trace]:
         "name": style.label,
         "x": list(series.x),
         "y": means,
-        "text": [f"Graph {number}: {one}" for number, one in enumerate(series.y, 1)],
+        "text": [f"{series.noun} {number}: {one}" for number, one in enumerate(series.y, 1)],
         "marker": {"color": style.colour, "symbol": style.marker, "size": 8, "opacity": 0.7},
         "hovertemplate": "%{text} at %{x:.3~r}<extra></extra>",
     }

@@ -6,9 +6,20 @@ from functools import partial
 
 from covercore.base.cache import cached
 from covercore.base.errors import InputError
-from covercore.base.progress import stage
-from covercore.experiments.paper import fig1, fig2, fig3, fig4, fig5, fig6, table1, theorems
+from covercore.base.progress import each, stage
+from covercore.experiments.paper import (
+    fig1,
+    fig2,
+    fig3,
+    fig4,
+    fig5,
+    fig6,
+    table1,
+    theorem2,
+    theorems,
+)
 from covercore.experiments.paper.claim import Claim, Finding
+from covercore.experiments.paper.headline import headline
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,7 @@ class Experiment:
     paper: str
     run: Callable[[int], Finding]  # from a seed
     seconds: int = 1  # roughly, on one core
+    ours: str = ""  # what is judged, where this is our own check and no claim of the paper
 
     @property
     def slow(self) -> bool:
@@ -37,11 +49,17 @@ _WORLDS = {
 }
 _LEARNS = "Covering options speed up Q-learning, and do as well as eigenoptions or better."
 _SAMPLED = f"{_LEARNS[:-1]}, when both are found from sampled walks."
-_ANYWHERE = f"{_LEARNS[:-1]}, when options can start in any state."
+_ANYWHERE = "It plots options that can start in any state, and draws no conclusion from them."
+_OPEN_TAXI = "It cites Dietterich's Taxi for Fig. 4d, and does not mention this variant."
+_OURS = {
+    _ANYWHERE: "Fig. 4's claim still holds when options can start in any state.",
+    _OPEN_TAXI: "Fig. 4's claim also holds on the Taxi of the authors' code.",
+}
 _ONLINE = "An agent that discovers options as it goes learns faster than one without options."
 _MAZE = f"{_ONLINE} It finds the goal reliably, while the one without options cannot find it."
 _MODES = {
     _LEARNS: "",
+    _OPEN_TAXI: "",
     _SAMPLED: ", from samples",
     _ANYWHERE: ", starting anywhere",
     _ONLINE: ", online",
@@ -55,7 +73,15 @@ def _panel(
     """`name` is such as "4d", or "4d-open" for a variant of that panel."""
     place, title = name[:2], _WORLDS[world]
     names = (f"Fig. {name[0]}", f"{place} {title}", f"Fig. {place}: {title}{_MODES[paper]}")
-    return Experiment(f"fig{name}", *names, paper, partial(run, world), seconds)
+    return Experiment(
+        f"fig{name}", *names, paper, partial(run, world), seconds, _OURS.get(paper, "")
+    )
+
+
+def _headline(seed: int) -> Finding:
+    panels = [f"fig4{letter}" for letter in "abcdef"]
+    worlds = [EXPERIMENTS[name].panel.partition(" ")[2] for name in panels]
+    return headline(dict(zip(worlds, each(lambda name: _claim(name, seed), panels), strict=True)))
 
 
 _ALL = (
@@ -77,9 +103,10 @@ _ALL = (
     ),
     Experiment(
         *("fig2", "Fig. 2", "", "Fig. 2: where the options go"),
-        "Covering options take account of the options before them and eigenoptions do not, so the "
-        "two methods choose different sets.",
+        "It shows one set of options from each method, and draws no conclusion from them.",
         fig2.fig2,
+        ours="Covering options take account of the options before them and eigenoptions do not, "
+        "so the two methods choose different sets.",
     ),
     Experiment(
         *("fig3", "Fig. 3", "", "Fig. 3: spectral drawings"),
@@ -87,10 +114,10 @@ _ALL = (
         fig3.fig3,
     ),
     _panel("4a", "grid", _LEARNS, fig4.offline),
-    _panel("4b", "four-room", _LEARNS, fig4.offline),
-    _panel("4c", "hanoi", _LEARNS, fig4.offline),
-    _panel("4d", "taxi", _LEARNS, fig4.offline),
-    _panel("4d-open", "taxi-open", _LEARNS, fig4.offline, 2),
+    _panel("4b", "four-room", _LEARNS, fig4.offline, 2),
+    _panel("4c", "hanoi", _LEARNS, fig4.offline, 3),
+    _panel("4d", "taxi", _LEARNS, fig4.offline, 2),
+    _panel("4d-open", "taxi-open", _OPEN_TAXI, fig4.offline, 2),
     _panel("4e", "parr", _SAMPLED, fig4.sampled, 15),
     _panel("4f", "race-track", _SAMPLED, fig4.sampled, 8),
     Experiment(
@@ -98,8 +125,8 @@ _ALL = (
         "More covering options improve learning overall, with diminishing gains.",
         fig5.sweep,
     ),
-    _panel("5b", "grid", _ANYWHERE, fig5.anywhere),
-    _panel("5c", "four-room", _ANYWHERE, fig5.anywhere),
+    _panel("5b", "grid", _ANYWHERE, fig5.anywhere, 2),
+    _panel("5c", "four-room", _ANYWHERE, fig5.anywhere, 7),
     _panel("6a", "parr", _MAZE, fig6.online, 25),
     _panel("6b", "hanoi", _ONLINE, fig6.online, 7),
     _panel("6c", "taxi", _ONLINE, fig6.online, 7),
@@ -115,9 +142,23 @@ _ALL = (
     ),
     Experiment(
         *("theorem2", "Theorems", "Theorem 2", "Theorem 2: what one pair gains"),
-        "A covering pair raises a simple λ₂ by at least F = (vᵢ − vⱼ)² / (6 / (λ₃ − λ₂) + 3/2). "
-        "No single pair can raise a repeated λ₂.",
-        theorems.theorem2,
+        "A covering pair raises a simple λ₂ of the normalized Laplacian by at least F = "
+        "(vᵢ − vⱼ)² / (6 / (λ₃ − λ₂) + 3/2). No single pair can raise a repeated λ₂.",
+        theorem2.as_printed,
+    ),
+    Experiment(
+        *("theorem2-combinatorial", "Theorems", "Theorem 2 for D − A", "Theorem 2 for D − A"),
+        "It states Theorem 2 only for the normalized Laplacian.",
+        theorem2.combinatorial,
+        ours="With the combinatorial Laplacian, a covering pair raises a simple λ₂ by at least F, "
+        "and no single pair can raise a repeated λ₂.",
+    ),
+    Experiment(
+        *("headline", "Headline", "", "Headline: better than the earlier methods"),
+        "In six benchmark worlds, covering options outperform the previous state of the art: "
+        "eigenoptions and betweenness options.",
+        _headline,
+        seconds=30,  # on its own; after Fig. 4 it costs nothing
     ),
 )
 EXPERIMENTS = {one.id: one for one in _ALL}
@@ -144,4 +185,4 @@ def reproduce(only: Sequence[str] = (), *, seed: int = 0) -> list[Claim]:
 @cached
 def _claim(name: str, seed: int) -> Claim:
     one = EXPERIMENTS[name]
-    return Claim(**vars(one.run(seed)), id=name, title=one.title, paper=one.paper)
+    return Claim(**vars(one.run(seed)), id=name, title=one.title, paper=one.paper, ours=one.ours)

@@ -1,8 +1,9 @@
-"""What Figs. 4 to 6 share: paired runs of several methods, scored in two ways.
+"""What Figs. 4 to 6 share: paired runs of several methods, scored in three ways.
 
 The paper plots accumulated reward, which is the number of episodes that reached the goal, so that
-decides its claims. It cannot tell a short route from a long one, so the discounted return goes
-through the same checks beside it.
+decides its claims. It saturates at one goal an episode, and cannot tell a short route from a long
+one. So Fig. 4 also counts the steps that all episodes took, and the discounted return goes through
+the same checks beside them.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -24,7 +25,7 @@ Results = Mapping[str, Learning]
 Totals = Mapping[str, Floats]  # by method: each run's score over all its episodes
 Rule = Callable[[Totals], list[Check]]
 
-GOALS, RETURN = "Goals reached", "Discounted return"
+GOALS, RETURN, STEPS = "Goals reached", "Discounted return", "Steps in all"
 
 
 def trained(
@@ -37,6 +38,8 @@ def trained(
 
 
 def per_episode(result: Learning, measure: str) -> Floats:
+    if measure == STEPS:
+        return result.steps.astype(float)
     # A return can underflow to 0 only after some 14,000 steps, and no episode here is that long.
     return result.returns if measure == RETURN else (result.returns > 0).astype(float)
 
@@ -88,22 +91,25 @@ def judged(
         plots,
         summary({METHODS[method]: one for method, one in results.items()}, "Method"),
         (*notes, *events),
+        {GOALS: goals, STEPS: totals(results, STEPS)},
     )
 
 
 def summary(results: Results, heading: str) -> Table:
-    goals = totals(results, GOALS)
+    goals, steps = totals(results, GOALS), totals(results, STEPS)
     rows = tuple(
         (
             name,
             Estimate.of(goals[name]),
+            Estimate.of(steps[name]),
             written(one.total_return),
             one.steps_to_first_reward,
             f"{one.found.sum():,} of {one.runs:,}",
         )
         for name, one in results.items()
     )
-    return Table((heading, GOALS, RETURN, "Steps to first reward", "Runs that found it"), rows)
+    columns = (heading, GOALS, STEPS, RETURN, "Steps to first reward", "Runs that found it")
+    return Table(columns, rows)
 
 
 def _curves(results: Results, measure: str) -> Plot:

@@ -20,6 +20,7 @@ METHODS = {
     "covering": "Covering options",
     "eigen": "Eigenoptions",
     "betweenness": "Betweenness options",
+    "random": "Random pairs",
 }
 # What the paper prints, to compare with: λ₂ and "expected cover time".
 PRINTED = {

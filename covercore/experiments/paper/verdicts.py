@@ -13,7 +13,7 @@ from covercore.base.estimate import Estimate, significant
 
 Verdict = Literal["holds", "does not hold", "inconclusive"]
 
-MARGIN = 0.05  # "on par" allows this share less than the rival
+MARGIN = 0.05  # "on par" allows this share worse than the rival
 RELIABLY = 0.9  # of runs
 HARDLY_EVER = 0.1
 FEWEST_RUNS = 10  # with any reward; Student's interval means little on fewer
@@ -24,14 +24,15 @@ class Check:
     statement: str
     verdict: Verdict
     evidence: str
+    control: bool = False  # the claim does not state it, so failing only leaves the claim unproven
 
 
 def overall(checks: Iterable[Check]) -> Verdict:
-    """A claim falls with any of its parts, and stands only with all of them."""
-    found = {check.verdict for check in checks}
-    if "does not hold" in found:
+    """A claim falls with any of its parts but a control, and stands only with all of them."""
+    checks = list(checks)
+    if any(check.verdict == "does not hold" and not check.control for check in checks):
         return "does not hold"
-    return "holds" if found == {"holds"} else "inconclusive"
+    return "holds" if {check.verdict for check in checks} == {"holds"} else "inconclusive"
 
 
 def fact(statement: str, true: bool, evidence: str) -> Check:
@@ -56,16 +57,24 @@ def smaller(statement: str, one: Estimate, other: Estimate) -> Check:
 
 def beats(statement: str, scores: Floats, rival: Floats, margin: float = 0.0) -> Check:
     """Whether the mean of `scores` exceeds the rival's, less `margin` of it. Runs are paired."""
+    scores, rival = _paired(scores, rival)
     scoring = np.count_nonzero((scores != 0) | (rival != 0))
     if scoring < FEWEST_RUNS:
         few = f"Only {scoring} of {len(scores):,} runs scored on either side: too few to compare."
         return Check(statement, "inconclusive", few)
-    lead = Estimate.of(scores - (1 - margin) * rival)
-    spread = lead.ci95 or 0.0
-    evidence = f"Difference: {written(Estimate.of(scores - rival))}"
-    if margin:
-        evidence += f"; allowed: down to {significant(-margin * rival.mean(), 2)}"
-    return Check(statement, _positive(lead.value - spread, lead.value + spread), f"{evidence}.")
+    allowed = f"down to {significant(-margin * rival.mean(), 2)}" if margin else ""
+    return _student(statement, scores - (1 - margin) * rival, scores - rival, allowed)
+
+
+def cheaper(statement: str, costs: Floats, rival: Floats, margin: float = 0.0) -> Check:
+    """Whether the mean of `costs` is below the rival's, plus `margin` of it. Runs are paired."""
+    costs, rival = _paired(costs, rival)
+    if len(costs) < FEWEST_RUNS:
+        return Check(statement, "inconclusive", f"Only {len(costs)} runs: too few to compare.")
+    if not (costs.std() or rival.std()) and costs[0] == rival[0]:
+        return Check(statement, "inconclusive", "Every run took equally long, as at a time limit.")
+    allowed = f"up to {significant(margin * rival.mean(), 2)}" if margin else ""
+    return _student(statement, (1 + margin) * rival - costs, costs - rival, allowed)
 
 
 def on_par(statement: str, scores: Floats, rival: Floats) -> Check:
@@ -98,6 +107,22 @@ def written(estimate: Estimate) -> str:
     if estimate.ci95 and estimate.ci95 < 1e-5:
         return f"{significant(estimate.value, 2)} ± {significant(estimate.ci95, 2)}"
     return str(estimate)
+
+
+def _paired(one: Floats, other: Floats) -> tuple[Floats, Floats]:
+    """The runs that both sides made. Run i has the same seed and goal on each."""
+    runs = min(len(one), len(other))
+    return one[:runs], other[:runs]
+
+
+def _student(statement: str, leads: Floats, differences: Floats, allowed: str) -> Check:
+    """The paired t-test: whether the mean lead is above zero."""
+    lead = Estimate.of(leads)
+    spread = lead.ci95 or 0.0
+    evidence = f"Difference: {written(Estimate.of(differences))}"
+    if allowed:
+        evidence += f"; allowed: {allowed}"
+    return Check(statement, _positive(lead.value - spread, lead.value + spread), f"{evidence}.")
 
 
 def _positive(low: float, high: float) -> Verdict:
