@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv-lowest
 
-.PHONY: run setup test lint wheel-check bench league screenshots demo
+.PHONY: run setup test test-lowest lint wheel-check bench league screenshots demo
 
 run: .venv/app-installed
 	$(BIN)/covercore app $(ARGS)
@@ -10,6 +11,10 @@ setup: .venv/dev-installed
 
 test: setup
 	$(BIN)/pytest $(ARGS)
+
+# Its own kernel cache: two versions of numba would keep overwriting each other's.
+test-lowest: $(LOWEST)/installed
+	NUMBA_CACHE_DIR=$(abspath $(LOWEST))/numba $(LOWEST)/bin/pytest --ignore tests/browser -m "not browser and not slow" $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
@@ -40,4 +45,10 @@ demo: setup
 
 .venv/dev-installed: .venv/app-installed requirements-dev.txt
 	$(BIN)/pip install --quiet -r requirements-dev.txt
+	touch $@
+
+$(LOWEST)/installed: pyproject.toml requirements-dev.txt scripts/lowest.py
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python scripts/lowest.py > $(LOWEST)/requirements.txt
+	$(LOWEST)/bin/pip install --quiet --no-compile -r $(LOWEST)/requirements.txt -e .
 	touch $@

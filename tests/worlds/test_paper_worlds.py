@@ -58,7 +58,8 @@ def test_hanoi_is_drawn_with_equal_edges():
 
 
 def test_taxi_moves_as_gymnasium_does():
-    world, env = cc.load("taxi"), gymnasium.make("Taxi-v4").unwrapped
+    name = next(name for name in gymnasium.registry if name.startswith("Taxi"))
+    world, env = cc.load("taxi"), gymnasium.make(name).unwrapped
     places = ["R", "G", "Y", "B", "aboard"]
     for state, name in enumerate(world.names):
         row, column, place = name.split(",")
