@@ -11,16 +11,16 @@ from itertools import pairwise
 from numbers import Integral
 
 import numpy as np
-import scipy.sparse as sp
 
 from covercore.base.arrays import Floats, Ints, kernel
 from covercore.base.cache import cached
 from covercore.base.errors import InputError
-from covercore.graph.chebyshev import low_pass
-from covercore.graph.fill import factors_sparsely, sparse_lu
+from covercore.graph.fill import factors_sparsely
 from covercore.graph.graph import Graph, Laplacian, check_laplacian
-from covercore.graph.inverse import Operator, direct_solver
-from covercore.graph.lanczos import top_eigenvectors
+from covercore.graph.inverse import direct_solver
+from covercore.linalg.chebyshev import low_pass
+from covercore.linalg.lanczos import top_eigenvectors
+from covercore.linalg.operators import Operator, shift_invert
 
 TIE = 1e-9  # entries and distances within this relative margin are equal; state order decides
 _SAME_EIGENVALUE = 1e-8
@@ -125,7 +125,7 @@ def _sparse(
         if not found.converged and shifts_left:
             # A crowd of eigenvalues far from zero, as around a hub, parts when seen from close by.
             shift += 1 / (found.values[0] + 2 * found.errors[0] + 1e-3 * found.values[0])
-            operator = _shifted_inverse(graph.laplacian(laplacian), shift)
+            operator = shift_invert(graph.laplacian(laplacian), shift)
             shifts_left -= 1
             continue
         if not (found.converged or can_be_dense):
@@ -150,11 +150,6 @@ def _energies(indptr: Ints, indices: Ints, rows: Floats) -> Floats:
                 total += (row[state] - row[indices[at]]) ** 2
         totals[number] = total / 2
     return totals
-
-
-def _shifted_inverse(matrix: sp.csr_array, shift: float) -> Operator:
-    lu = sparse_lu(matrix - shift * sp.eye_array(matrix.shape[0]))
-    return lambda rows: lu.solve(rows.T).T
 
 
 def _scaled(solve: Operator, scale: Floats) -> Operator:

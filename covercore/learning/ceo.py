@@ -17,9 +17,10 @@ from scipy.sparse.linalg import LinearOperator, eigsh, gmres
 from covercore.base.arrays import Floats
 from covercore.base.errors import InputError
 from covercore.base.progress import checkpoint
-from covercore.graph.fill import factors_sparsely, sparse_lu
+from covercore.graph.fill import factors_sparsely
 from covercore.graph.graph import state_graph
 from covercore.learning.experience import Known
+from covercore.linalg.factorization import sparse_lu
 from covercore.options.intrinsic import climb
 from covercore.options.option import STOP, Option
 from covercore.options.routes import likeliest_route

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from covercore.base.errors import InputError
 from covercore.base.parallel import workers
 from covercore.base.progress import watching
+from covercore.linalg.selected_inversion import factor_with_inverse
 from covercore.options.discovery import discover
 from covercore.options.first_visit import first_visit_steps
 from covercore.options.first_visit.exact import solve_first_visits
-from covercore.options.first_visit.inverse import factor_with_inverse
 from covercore.options.first_visit.walks import sample_first_visits
 from covercore.options.option import STOP
 from covercore.options.placement import Placement

@@ -13,9 +13,9 @@ from scipy.sparse.csgraph import breadth_first_order
 from covercore.base.arrays import Floats, Ints
 from covercore.base.errors import InputError
 from covercore.base.progress import checkpoint
+from covercore.linalg.selected_inversion import factor_with_inverse
 from covercore.options.explorer.routes import without_slips
 from covercore.options.first_visit.exact import solvable_chain
-from covercore.options.first_visit.inverse import factor_with_inverse
 from covercore.options.routes import steps_to
 from covercore.worlds.world import World
 

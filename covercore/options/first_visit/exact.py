@@ -15,9 +15,10 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from covercore.base.arrays import Floats, Ints
 from covercore.base.cache import cached
 from covercore.base.progress import checkpoint
-from covercore.graph.fill import factors_sparsely, sparse_lu
+from covercore.graph.fill import factors_sparsely
 from covercore.graph.graph import Graph, state_graph
-from covercore.options.first_visit.inverse import factor_with_inverse
+from covercore.linalg.factorization import sparse_lu
+from covercore.linalg.selected_inversion import factor_with_inverse
 from covercore.options.option import STOP, Option
 from covercore.worlds.world import World
 

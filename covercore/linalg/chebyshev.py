@@ -1,4 +1,4 @@
-"""A polynomial in the Laplacian that lifts its low end, for graphs too tangled to factor."""
+"""A Chebyshev filter that amplifies the lowest eigenvectors of a matrix too costly to factor."""
 
 import math
 
@@ -7,16 +7,19 @@ import scipy.sparse as sp
 
 from covercore.base.arrays import Floats, Ints, kernel
 from covercore.base.progress import checkpoint
-from covercore.graph.inverse import Operator
-from covercore.graph.lanczos import top_eigenvectors
+from covercore.linalg.lanczos import top_eigenvectors
+from covercore.linalg.operators import Operator
 
-# More gain than this at zero, and rounding in the lowest vector drowns the next ones.
+# More gain than this at zero, and rounding in the lowest vector swamps the next ones.
 _MOST_GAIN = 1e4
 _MOST_DEGREE = 400
 
 
 def low_pass(matrix: sp.csr_array, null: Floats, count: int) -> Operator:
-    """An operator whose top eigenvectors are the `count` lowest of `matrix`, `null` aside."""
+    """An operator whose top eigenvectors are the `count` lowest of `matrix`, `null` aside.
+
+    The matrix's eigenvalues must lie between 0 and twice its largest diagonal entry.
+    """
     # Ritz values only ever overestimate, so the wanted eigenvalues lie below the damped band.
     rough = top_eigenvectors(lambda rows: -(matrix @ rows.T).T, null, count + 1, 4, 12 + count)
     low = -1.02 * rough.values[-1]

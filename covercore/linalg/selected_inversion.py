@@ -1,7 +1,8 @@
-"""Chosen entries of a sparse matrix's inverse, for about the cost of factoring it.
+"""Selected inversion: chosen entries of a sparse inverse, for about the cost of factoring.
 
-With A = L·D·U, the inverse Z satisfies Z = D⁻¹L⁻¹ + (I − U)·Z = U⁻¹D⁻¹ + Z·(I − L). Read from the
-last column back, these give Z wherever the factor can have an entry, and need it nowhere else.
+With A = L·D·U, Takahashi's recurrence for the inverse Z is Z = D⁻¹L⁻¹ + (I − U)·Z and
+Z = U⁻¹D⁻¹ + Z·(I − L). Read from the last column back, it gives Z wherever the factor can have an
+entry, and needs it nowhere else.
 """
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.sparse.linalg import SuperLU
 
 from covercore.base.arrays import Floats, Ints, kernel
 from covercore.base.progress import report
-from covercore.graph.fill import factor_pattern, sparse_lu
+from covercore.linalg.factorization import factor_pattern, sparse_lu
 
 _WORK_BETWEEN_REPORTS = 3e7
 _LARGEST_ROW_SUM = 1e12  # of the inverse; rounding errors grow with it
@@ -38,13 +39,13 @@ def factor_with_inverse(
     work = np.cumsum(np.diff(starts)[::-1] ** 2.0)
     cuts = np.unique(work // _WORK_BETWEEN_REPORTS, return_index=True)[1]
     for done, until in zip(cuts, [*cuts[1:], size], strict=True):
-        _invert(*factor, starts, fill, diagonal, sides, size - until, size - done)
+        _takahashi(*factor, starts, fill, diagonal, sides, size - until, size - done)
         report(until / size)
     return lu, _look_up(starts, fill, diagonal, sides, lu.perm_c[rows], lu.perm_c[columns])
 
 
 @kernel
-def _invert(
+def _takahashi(
     l_starts: Ints,
     l_rows: Ints,
     l_values: Floats,

@@ -11,12 +11,12 @@ import numpy as np
 from covercore.base.arrays import Floats, vectorized
 from covercore.base.progress import checkpoint
 from covercore.base.rng import GOLDEN, derive_seed, fraction, mix
-from covercore.graph.inverse import Operator
+from covercore.linalg.operators import Operator
 
-# Eigenvectors must be good to well below the 1e-9 within which states tie.
+# Eigenvectors must be good to well below 1e-9, so that callers can tell which entries tie.
 _RESIDUAL = 2e-12
 _SAME = 1e-7
-# A check costs as much as a round on a small graph, so those that could not pass are skipped.
+# A check costs as much as a round on a small matrix, so those that could not pass are skipped.
 _FIRST_CHECK_SIZE = 24
 _DIGITS_PER_ROUND = 2.5
 
@@ -96,14 +96,14 @@ def _orthonormalize(basis: Floats, first: int, block: int, seed: np.uint64) -> F
             if length > noise[lane]:
                 own[top + lane] = length
             else:
-                for state in range(len(row)):
+                for i in range(len(row)):
                     seed += GOLDEN
-                    row[state] = fraction(mix(seed)) - 0.5
+                    row[i] = fraction(mix(seed)) - 0.5
                 for _ in range(2):
                     length = _remove(row, basis[: top + lane], own.copy())
             scale = 1 / length
-            for state in range(len(row)):
-                row[state] *= scale
+            for i in range(len(row)):
+                row[i] *= scale
     return parts
 
 
@@ -114,17 +114,17 @@ def _remove_from_four(basis: Floats, top: int, low: int, high: int, parts: Float
     for known in range(low, high):
         along = basis[known]
         a = b = c = d = 0.0
-        for state in range(len(along)):
-            a += w[state] * along[state]
-            b += x[state] * along[state]
-            c += y[state] * along[state]
-            d += z[state] * along[state]
-        for state in range(len(along)):
-            entry = along[state]
-            w[state] -= a * entry
-            x[state] -= b * entry
-            y[state] -= c * entry
-            z[state] -= d * entry
+        for i in range(len(along)):
+            a += w[i] * along[i]
+            b += x[i] * along[i]
+            c += y[i] * along[i]
+            d += z[i] * along[i]
+        for i in range(len(along)):
+            entry = along[i]
+            w[i] -= a * entry
+            x[i] -= b * entry
+            y[i] -= c * entry
+            z[i] -= d * entry
         for lane, part in enumerate((a, b, c, d)):
             parts[lane, known] += part
 
@@ -133,10 +133,10 @@ def _remove_from_four(basis: Floats, top: int, low: int, high: int, parts: Float
 def _remove(row: Floats, known: Floats, parts: Floats) -> float:
     for number in range(len(known)):
         along, part = known[number], 0.0
-        for state in range(len(row)):
-            part += row[state] * along[state]
-        for state in range(len(row)):
-            row[state] -= part * along[state]
+        for i in range(len(row)):
+            part += row[i] * along[i]
+        for i in range(len(row)):
+            row[i] -= part * along[i]
         parts[number] += part
     return _length(row)
 
@@ -144,6 +144,6 @@ def _remove(row: Floats, known: Floats, parts: Floats) -> float:
 @vectorized
 def _length(row: Floats) -> float:
     total = 0.0
-    for state in range(len(row)):
-        total += row[state] * row[state]
+    for i in range(len(row)):
+        total += row[i] * row[i]
     return np.sqrt(total)

@@ -1,0 +1,1 @@
+"""Sparse linear algebra: factorization, eigensolvers and selected inversion."""
