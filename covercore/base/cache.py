@@ -26,12 +26,12 @@ SMALL_BYTES = 48_000_000
 _SMALL_ENTRY = 500_000
 _ENTRY_OVERHEAD = 1_000
 
-# Two shelves: a class's many small results cannot fill the room that one large world needs,
-# and a large world cannot push out theirs. Entries are (value, bytes).
-Shelf = LRUCache[Hashable, tuple[Any, int]]
-_small: Shelf = LRUCache(SMALL_BYTES, itemgetter(1))
-_large: Shelf = LRUCache(LARGE_BYTES, itemgetter(1))
-_scratch: ContextVar[Shelf | None] = ContextVar("scratch", default=None)
+# Two LRU caches, so that many visitors' small results cannot evict one large world's, nor the
+# reverse. Entries are (value, bytes).
+Store = LRUCache[Hashable, tuple[Any, int]]
+_small: Store = LRUCache(SMALL_BYTES, itemgetter(1))
+_large: Store = LRUCache(LARGE_BYTES, itemgetter(1))
+_scratch: ContextVar[Store | None] = ContextVar("scratch", default=None)
 _only_cached: ContextVar[bool] = ContextVar("only_cached", default=False)
 _lock = threading.Lock()
 
@@ -58,10 +58,10 @@ def cached(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
             value = function(*args, **kwargs)
             freeze(value)
             entry = (value, _size(value) + _ENTRY_OVERHEAD)
-            shelf = own if own is not None else _small if entry[1] <= _SMALL_ENTRY else _large
-            if entry[1] <= shelf.maxsize:
+            store = own if own is not None else _small if entry[1] <= _SMALL_ENTRY else _large
+            if entry[1] <= store.maxsize:
                 with _lock:
-                    shelf[key] = entry
+                    store[key] = entry
         return entry[0]
 
     return lookup

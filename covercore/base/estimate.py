@@ -1,4 +1,4 @@
-"""A sampled figure with its 95% interval, written with no more digits than it has earned."""
+"""A sampled figure with its 95% interval, written to the precision that the interval allows."""
 
 import math
 from dataclasses import dataclass

@@ -70,7 +70,7 @@ def run_tasks(work: Callable[[Any], Result], tasks: Sequence[Any]) -> list[Resul
 
 
 def give_way() -> None:
-    """Let this thread have a core only when nothing that a person waits on wants it."""
+    """Lower this thread's scheduling priority, so that interactive work runs first."""
     if sys.platform == "linux":  # elsewhere the priority is the whole process's
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _NICENESS)

@@ -68,7 +68,7 @@ def _shares(walks: int, mean: int) -> list[range]:
 
 
 def _worst_start(graph: Graph, walks: int, seed: int, budget: int) -> int:
-    """Halve the candidates round by round. The winner is measured afresh, free of its luck."""
+    """Successive halving. The winner is measured on fresh walks, which avoids selection bias."""
     spread = np.linspace(0, graph.states - 1, min(graph.states, _CANDIDATE_STARTS))
     starts = spread.round().astype(int).tolist()
     rounds = (len(starts) - 1).bit_length()

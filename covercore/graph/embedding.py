@@ -19,6 +19,7 @@ def drawing_axes(low: Spectrum, previous: Floats | None = None) -> Floats:
     if previous is None:
         return low.vectors[:, 1:3].copy()
     if low.multiplicity > 1:
+        # The orthogonal Procrustes problem: the two directions nearest to the previous axes.
         space = low.eigenspace(1)
         left, _, right = np.linalg.svd(space.T @ previous, full_matrices=False)
         return space @ left @ right

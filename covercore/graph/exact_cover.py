@@ -1,4 +1,4 @@
-"""Exact cover times of small graphs, by solving for every set of seen states in turn."""
+"""Exact cover times of small graphs, by dynamic programming over the sets of seen states."""
 
 import numpy as np
 

@@ -8,8 +8,8 @@ from covercore.base.cache import cached
 from covercore.graph.graph import Graph
 from covercore.linalg.factorization import factor_pattern, minimum_degree_order
 
-_ALWAYS_FLAT_STATES = 2_500
-_WIDEST_FLAT_FRONT = 1_300
+_ALWAYS_FACTORED_STATES = 2_500
+_WIDEST_SPARSE_FRONT = 1_300
 _MOST_HUBS = 50
 _TRIAL_EDGES = 25_000
 _MOST_TRIAL_PRODUCTS = 3e8
@@ -17,13 +17,13 @@ _MOST_TRIAL_PRODUCTS = 3e8
 
 @cached
 def factors_sparsely(graph: Graph) -> bool:
-    """Whether a factor would stay sparse. Narrow breadth-first fronts show that it would."""
-    if graph.states <= _ALWAYS_FLAT_STATES:
+    """Whether a factor would stay sparse. Narrow breadth-first fronts are small separators."""
+    if graph.states <= _ALWAYS_FACTORED_STATES:
         return True
     degrees = graph.degrees
     hubs = np.argsort(-degrees)[:_MOST_HUBS]
     hubs = hubs[degrees[hubs] > 20 * degrees.mean()]
-    if _widest_front(graph.adjacency.indptr, graph.adjacency.indices, hubs) <= _WIDEST_FLAT_FRONT:
+    if _widest_front(graph.adjacency.indptr, graph.adjacency.indices, hubs) <= _WIDEST_SPARSE_FRONT:
         return True
     if graph.edges > _TRIAL_EDGES:
         return False

@@ -1,8 +1,8 @@
 """Solve Laplacian systems: L⁺b.
 
-A flat graph (a map, a road or power network, anything small) is factored once, and added edges
-are a Woodbury correction to that factor. A graph with no small separators would fill the factor
-in, and gets conjugate gradients instead.
+A graph with small separators (a map, a road or power network, anything small) is factored once,
+and added edges are a Woodbury correction to that factor. Any other would fill the factor in, and
+gets conjugate gradients with a Jacobi preconditioner instead.
 """
 
 import numpy as np
@@ -33,12 +33,12 @@ def pseudo_inverse(graph: Graph) -> Operator:
 
 
 def solve_cost(graph: Graph) -> float:
-    """Multiplications in one direct solve; infinite where the graph is not flat."""
+    """Multiplications in one direct solve; infinite where the factor would fill in."""
     return 2.0 * len(_factor(graph.base).entries) if factors_sparsely(graph.base) else np.inf
 
 
 def direct_solver(graph: Graph) -> Operator:
-    """L⁺b up to a constant, for rows b that sum to zero, on a flat graph."""
+    """L⁺b up to a constant, for rows b that sum to zero, on a graph that factors sparsely."""
     if not 0 < len(graph.added) <= _MOST_CORRECTIONS:
         return _factor(graph).solve
     factor = _factor(graph.base)
@@ -70,6 +70,6 @@ def _iterative(graph: Graph) -> Operator:
 @cached
 def _factor(graph: Graph) -> LDL:
     """L with one state grounded, which makes it invertible."""
-    # Grounding the busiest state takes it out of the ordering, which is slow around hubs.
+    # Grounding the state of highest degree takes it out of the ordering, which is slow around hubs.
     grounded = np.arange(graph.states) == graph.degrees.argmax()
     return LDL.of(graph.laplacian(), grounded)

@@ -1,7 +1,7 @@
 """What λ₂ would become if one state were joined to each of the others.
 
 The edge a–b adds u·uᵀ to L, with u = e(a) − e(b). The new λ₂ is the root μ, between λ₂ and λ₃,
-of the secular equation 1 + Σ (u·v(k))² / (λ(k) − μ) = 0.
+of the secular equation 1 + Σ (u·v(k))² / (λ(k) − μ) = 0, found by bisection.
 """
 
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ def _secular_root(graph: Graph, state: int, laplacian: Laplacian, exact: bool) -
     weights = (vectors - vectors[state]) ** 2
     rest = 0.0
     if not exact:
-        # Higher modes hardly feel μ, so they act as a fixed resistance. Its part at the far end
+        # Higher modes hardly depend on μ, and act as a fixed resistance. Its part at the far end
         # would cost a solve per state, and is taken to equal the part at this end.
         potential = pseudo_inverse(graph)(np.eye(1, graph.states, state))[0]
         potential -= vectors @ (vectors[state] / values)

@@ -25,7 +25,7 @@ from covercore.linalg.operators import Operator, shift_invert
 TIE = 1e-9  # entries and distances within this relative margin are equal; state order decides
 _SAME_EIGENVALUE = 1e-8
 _DENSE_STATES = 320
-_DENSE_RESCUE_STATES = 2_500
+_DENSE_FALLBACK_STATES = 2_500
 _MOST_COPIES = 32
 _MOST_ROUNDS = 1_500
 _ROUNDS_PER_SHIFT = 60
@@ -49,7 +49,7 @@ class Spectrum:
 
     def copies(self, index: int) -> slice:
         """The indices that share `values[index]`."""
-        return next(run for run in _runs(self.values) if index < run.stop)
+        return next(run for run in _equal_ranges(self.values) if index < run.stop)
 
     def eigenspace(self, index: int) -> Floats:
         return self.vectors[:, self.copies(index)]
@@ -91,7 +91,7 @@ def first_largest(values: Floats) -> int:
 @cached
 def _spectrum(graph: Graph, laplacian: Laplacian, count: int) -> Spectrum:
     scale = np.sqrt(graph.degrees) if laplacian == "normalized" else np.ones(graph.states)
-    can_be_dense = graph.states <= _DENSE_RESCUE_STATES
+    can_be_dense = graph.states <= _DENSE_FALLBACK_STATES
     complete = False
     if graph.states > _DENSE_STATES and not (can_be_dense and count > graph.states // 12):
         values, vectors, complete = _sparse(graph, laplacian, scale, count, can_be_dense)
@@ -99,7 +99,7 @@ def _spectrum(graph: Graph, laplacian: Laplacian, count: int) -> Spectrum:
         values, vectors = np.linalg.eigh(graph.laplacian(laplacian).toarray())
         complete = True
     values[0] = 0.0
-    runs = [run for run in _runs(values) if run.start < count]
+    runs = [run for run in _equal_ranges(values) if run.start < count]
     values = np.concatenate([np.full(run.stop - run.start, values[run].mean()) for run in runs])
     vectors = np.hstack([_canonical(vectors[:, run]) for run in runs])
     return Spectrum(values, vectors / scale[:, None], complete)
@@ -108,22 +108,26 @@ def _spectrum(graph: Graph, laplacian: Laplacian, count: int) -> Spectrum:
 def _sparse(
     graph: Graph, laplacian: Laplacian, scale: Floats, count: int, can_be_dense: bool
 ) -> tuple[Floats, Floats, bool]:
-    """Double the block until it is larger than every multiplicity that it finds."""
+    """Block Lanczos, on the inverse or on a Chebyshev filter.
+
+    The block doubles until it is larger than every multiplicity that it finds.
+    """
     null = scale / np.linalg.norm(scale)
-    flat = factors_sparsely(graph.base)
-    if not flat:
+    factorable = factors_sparsely(graph.base)
+    if not factorable:
         operator = low_pass(graph.laplacian(laplacian), null, count - 1)
     elif laplacian == "normalized":
         operator = _scaled(direct_solver(graph), scale)
     else:
         operator = direct_solver(graph)
     block, most_copies = 4, 8 if can_be_dense else _MOST_COPIES
-    shift, shifts_left = 0.0, _MOST_SHIFTS if flat else 0
+    shift, shifts_left = 0.0, _MOST_SHIFTS if factorable else 0
     while True:
         rounds = _ROUNDS_PER_SHIFT + count if shifts_left else _MOST_ROUNDS
         found = top_eigenvectors(operator, null, count - 1, block, rounds)
         if not found.converged and shifts_left:
-            # A crowd of eigenvalues far from zero, as around a hub, parts when seen from close by.
+            # Clustered eigenvalues far from zero, as around a hub, converge slowly. Shift-invert
+            # with a shift just below them widens their relative gaps.
             shift += 1 / (found.values[0] + 2 * found.errors[0] + 1e-3 * found.values[0])
             operator = shift_invert(graph.laplacian(laplacian), shift)
             shifts_left -= 1
@@ -131,16 +135,16 @@ def _sparse(
         if not (found.converged or can_be_dense):
             raise InputError("This graph's lowest eigenvalues lie too close together to separate.")
         rows = np.vstack([null, found.rows])
-        values = _energies(graph.adjacency.indptr, graph.adjacency.indices, rows / scale)
+        values = _quadratic_forms(graph.adjacency.indptr, graph.adjacency.indices, rows / scale)
         order = np.argsort(values)
-        complete = all(run.stop - run.start < block for run in _runs(values[order]))
+        complete = all(run.stop - run.start < block for run in _equal_ranges(values[order]))
         if complete or block == most_copies or not found.converged:
             return values[order], rows[order].T, complete and found.converged
         block *= 2
 
 
 @kernel
-def _energies(indptr: Ints, indices: Ints, rows: Floats) -> Floats:
+def _quadratic_forms(indptr: Ints, indices: Ints, rows: Floats) -> Floats:
     """xᵀLx for each row x, summed edge by edge, which keeps every digit of a tiny eigenvalue."""
     totals = np.zeros(len(rows))
     for number, row in enumerate(rows):
@@ -157,25 +161,25 @@ def _scaled(solve: Operator, scale: Floats) -> Operator:
     return lambda rows: solve(rows * scale) * scale
 
 
-def _runs(values: Floats) -> list[slice]:
-    """The runs of equal eigenvalues."""
+def _equal_ranges(values: Floats) -> list[slice]:
+    """The index ranges of equal eigenvalues."""
     margin = _SAME_EIGENVALUE * values[1:] + 1e-15 * values[-1]
     cuts = [0, *(np.flatnonzero(np.diff(values) > margin) + 1).tolist(), len(values)]
     return [slice(start, stop) for start, stop in pairwise(cuts)]
 
 
 def _canonical(space: Floats) -> Floats:
-    """A basis that depends on the space alone.
+    """A basis that depends on the space alone, by Gram-Schmidt with pivoting.
 
     Each vector peaks, positively, at the state where what is left of the space weighs most.
     """
     size = space.shape[1]
     weight = np.einsum("ij,ij->i", space, space)
-    turn, basis = np.zeros((size, size)), np.empty((size, len(space)))
+    rotation, basis = np.zeros((size, size)), np.empty((size, len(space)))
     for column in range(size):
         direction = space[first_largest(weight)]
-        direction = direction - (turn[:column] @ direction) @ turn[:column]
-        turn[column] = direction / np.linalg.norm(direction)
-        basis[column] = space @ turn[column]
+        direction = direction - (rotation[:column] @ direction) @ rotation[:column]
+        rotation[column] = direction / np.linalg.norm(direction)
+        basis[column] = space @ rotation[column]
         weight -= basis[column] ** 2
     return basis.T

@@ -80,7 +80,8 @@ def _cover(
                 origin = below(mix(counters[begun]), states) if start < 0 else start
                 seen[lane] = False
                 seen[lane, origin] = True
-                at[lane], walk_in[lane], first_unseen[lane] = words[origin], begun, origin == 0
+                at[lane], walk_in[lane] = words[origin], begun
+                first_unseen[lane] = 1 if origin == 0 else 0
                 begun += 1
             if walk_in[lane] < 0:
                 at[lane] = words[0]  # an idle lane stays where memory is already cached
@@ -136,8 +137,9 @@ def _trace(words: Ints, neighbours: Ints, start: int, limit: int, seed: np.uint6
     for step in range(limit + 1):
         state = word & _MASK
         path[step] = state
-        unseen -= not seen[state]
-        seen[state] = True
+        if not seen[state]:
+            seen[state] = True
+            unseen -= 1
         if unseen == 0:
             return path[: step + 1].copy()
         seed += GOLDEN

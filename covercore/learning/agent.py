@@ -44,7 +44,7 @@ class Agent:
         shape = (len(runs), learner.episodes)
         self.memory = Memory(
             q=np.zeros(len(choices.leads)),
-            value=choices.dead_ends * DEAD_END,
+            value=np.where(choices.dead_ends, DEAD_END, 0.0),
             best=np.full(len(choices.dead_ends), NONE, np.int32),
             cursor=np.zeros(BEGAN + 1, np.int64),
             counters=np.array(runs.seeds, np.uint64),

@@ -21,12 +21,12 @@ from covercore.graph.fill import factors_sparsely
 from covercore.graph.graph import state_graph
 from covercore.learning.experience import Known
 from covercore.linalg.factorization import sparse_lu
-from covercore.options.intrinsic import climb
+from covercore.options.intrinsic import intrinsic_policy
 from covercore.options.option import STOP, Option
 from covercore.options.routes import likeliest_route
 
 GAMMA = 0.99  # of the representation, and of the option's policy
-OPTION_CHANCE = 0.05  # its options start almost anywhere, and would drown the actions
+OPTION_CHANCE = 0.05  # its options start almost anywhere, and would be chosen far more than actions
 _PRECISION = 1e-10
 
 
@@ -34,7 +34,7 @@ def eigenoption(known: Known) -> Option:
     """It can begin wherever the intrinsic reward promises a gain, and stops everywhere else."""
     seen = known.world
     height = -top_eigenvector(known)
-    policy, value = climb(
+    policy, value = intrinsic_policy(
         seen, height, GAMMA, np.argsort(-height), np.full(seen.states, STOP, np.int32)
     )
     stops = policy == STOP
@@ -59,9 +59,9 @@ def top_eigenvector(known: Known) -> Floats:
     return vector * np.sign(vector.sum())
 
 
-def _solver(matrix: sp.sparray, flat: bool) -> Callable[[Floats], Floats]:
-    """x ↦ M⁻¹x + M⁻ᵀx. A factor would fill in where the graph is not flat."""
-    factor = sparse_lu(matrix) if flat else None
+def _solver(matrix: sp.sparray, factorable: bool) -> Callable[[Floats], Floats]:
+    """x ↦ M⁻¹x + M⁻ᵀx. By sparse LU, or by GMRES where the factor would fill in."""
+    factor = sparse_lu(matrix) if factorable else None
 
     def solve(x: Floats) -> Floats:
         checkpoint()

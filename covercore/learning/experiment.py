@@ -68,7 +68,7 @@ def train(
             return learn(placed, goal=goal, runs=runs, seed=seed, learner=learner)
     if discovery == "sampled":
         check_work(world, runs, setup.sampler)
-    # BLAS's own threads fight the runs' over these many small solves, at five times the cost.
+    # BLAS threads would oversubscribe the cores on these many small solves: five times slower.
     with stage(0, 1, "Discovering and learning"), threadpool_limits(1, "blas"):
         done = run_tasks(partial(_outcome, setup), [planned[at : at + 1] for at in range(runs)])
     steps, rewarded, shortfall, troubles = zip(*done, strict=True)

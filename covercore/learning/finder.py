@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from covercore.base.errors import InputError
 from covercore.graph.graph import Laplacian
 from covercore.learning import ceo
-from covercore.learning.episode import relearned
 from covercore.learning.experience import Known
+from covercore.learning.off_policy import relearned
 from covercore.learning.settings import CEO
 from covercore.options.anywhere import start_anywhere
 from covercore.options.discovery import add_step, discover

@@ -1,8 +1,9 @@
-"""Anneal the ends of added edges, within a pool of states, towards a higher λ₂.
+"""Simulated annealing of the ends of added edges, within a pool of states, towards a higher λ₂.
 
-The search alternates two moves. It draws a floor μ a little under the current λ₂, then lets the
-ends wander wherever λ₂ stays above μ. Moving one end takes at most one eigenvalue below μ, and
-then det(L − μ) changes sign, so a move costs a determinant ratio and no eigensolve.
+The search alternates two moves. It draws a floor μ a little under the current λ₂, as in slice
+sampling, then makes Metropolis moves of the ends that keep λ₂ above μ. Moving one end takes at most
+one eigenvalue below μ, and then det(L − μ) changes sign, so a move costs a determinant ratio and no
+eigensolve.
 
 Both need only (L − μ)⁻¹ of the original graph within the pool. Its low modes enter exactly, and
 the others through 1/(λ − μ) ≤ 1/λ + μ/(λ²·(1 − μ/cut)), where `cut` is the lowest of them.
@@ -17,14 +18,16 @@ from covercore.base.progress import report
 from covercore.base.rng import GOLDEN, below, fraction, mix
 from covercore.graph.graph import Graph, Laplacian
 from covercore.graph.spectrum import spectrum
-from covercore.options.pool import across, joinable, potentials
+from covercore.options.pool import joinable, pair_forms, potentials
 
 _NEAR = 12
 _NEAR_SHARE = 0.6
 _SPARE_MODES = 18
 _ALL_MODES_STATES = 64
-_HOT, _COLD = 0.8, 0.02  # the floor's mean distance under λ₂, relative, times the number of edges
-_PULL = 4  # ends are drawn in proportion to |det(L − μ)| to this power, which lifts all low modes
+# A temperature is the floor's mean relative distance under λ₂, times the number of edges.
+_FIRST_TEMPERATURE, _LAST_TEMPERATURE = 0.8, 0.02
+# Ends are drawn in proportion to |det(L − μ)| to this power, which raises all low eigenvalues.
+_DETERMINANT_POWER = 4
 _MARGIN = 1e-7  # keeps μ off the eigenvalues, where (L − μ)⁻¹ does not exist
 _LEAST_RATIO = 1e-4  # nearer the floor than this, rounding would spoil the updates
 
@@ -51,13 +54,13 @@ class PoolModel:
         cut = low.values[modes] if modes < len(low.values) else np.inf
         values, vectors = low.values[:modes], np.ascontiguousarray(low.vectors[pool, :modes])
         tables = potentials(
-            graph, pool, graph.degrees * 1.0 if normalized else np.ones(graph.states)
+            graph, pool, graph.degrees.astype(float) if normalized else np.ones(graph.states)
         )
         scaled = vectors[:, 1:] / values[1:]
         rest = np.stack([tables[0] - scaled @ vectors[:, 1:].T, tables[1] - scaled @ scaled.T], 2)
-        near = np.argsort(across(tables[0]), axis=1, kind="stable")[:, 1 : _NEAR + 1].copy()
+        near = np.argsort(pair_forms(tables[0]), axis=1, kind="stable")[:, 1 : _NEAR + 1].copy()
         return cls(
-            values, vectors, cut, rest, joinable(graph, groups, pool), near, normalized * 1.0
+            values, vectors, cut, rest, joinable(graph, groups, pool), near, float(normalized)
         )
 
     def second_order(self, floor: float) -> float:
@@ -77,12 +80,12 @@ class PoolModel:
         reduced = np.diag(self.values) + low.T @ self.coupling(ends, floor) @ low
         return min(float(np.linalg.eigvalsh(reduced)[1]), self.cut)
 
-    def wander(self, ends: Ints, floor: float, moves: int, seed: np.uint64) -> None:
+    def metropolis(self, ends: Ints, floor: float, moves: int, seed: np.uint64) -> None:
         low, coupling = self.vectors[ends], self.coupling(ends, floor)
         gains = 1 / (self.values - floor)
         whole = np.linalg.solve(np.eye(len(ends)) + coupling @ (low * gains) @ low.T, coupling)
         tables = (self.vectors, gains, self.rest, self.second_order(floor))
-        _wander(*tables, self.joinable, self.near, ends, whole, moves, seed)
+        _metropolis(*tables, self.joinable, self.near, ends, whole, moves, seed)
 
 
 def low_modes(graph: Graph, edges: int) -> int:
@@ -94,23 +97,24 @@ def anneal(
     model: PoolModel,
     ends: Ints,
     value: float,
-    room: float,
-    heat: float,
+    scale: float,
+    first_scale: float,
     random: np.random.Generator,
 ) -> Ints:
     """The best ends met on the way from `ends`, whose λ₂ is `value`.
 
-    `room` scales every temperature, and `heat` the first.
+    `scale` multiplies every temperature, and `first_scale` the first.
     """
     edges = len(ends) // 2
     floors = min(400, 100 * edges, 5 * edges * len(model.near), 16_000 // edges)
     moves = 100 * min(edges, 16)
     best, highest, ends = ends, 0.0, ends.copy()
-    for number, temperature in enumerate(np.geomspace(heat * _HOT, _COLD, floors) * room / edges):
+    schedule = np.geomspace(first_scale * _FIRST_TEMPERATURE, _LAST_TEMPERATURE, floors)
+    for number, temperature in enumerate(schedule * scale / edges):
         report(number / floors)
         floor = value * np.exp(-temperature * random.exponential() - _MARGIN)
         if model.lambda2(ends, floor) > floor:
-            model.wander(ends, floor, moves, random.integers(2**64, dtype=np.uint64))
+            model.metropolis(ends, floor, moves, random.integers(2**64, dtype=np.uint64))
         value = model.lambda2(ends, floor)
         if not value > 0:
             break  # the model fails where the low modes do not stand apart from the others
@@ -121,7 +125,7 @@ def anneal(
 
 
 @kernel
-def _wander(
+def _metropolis(
     vectors: Floats,
     gains: Floats,
     rest: Floats,
@@ -133,7 +137,10 @@ def _wander(
     moves: int,
     seed: np.uint64,
 ) -> None:
-    """Keep `inverse` = (B⁻¹ + R)⁻¹, for R = (L − μ)⁻¹ among the ends and B what edges add there."""
+    """Move one end at a time, with a rank-two Woodbury update of `inverse` for each.
+
+    `inverse` is (B⁻¹ + R)⁻¹, for R = (L − μ)⁻¹ among the ends and B what edges add there.
+    """
     count, modes = len(ends), len(gains)
     weighted = np.ascontiguousarray((vectors[ends] * gains).T)
     change, pushed = np.empty(count), np.empty(count)
@@ -170,7 +177,7 @@ def _wander(
             energy += pushed[other] * change[other]
         cross, corner = 1 + pushed[slot], inverse[slot, slot]
         ratio = cross * cross - corner * energy
-        if ratio > _LEAST_RATIO and ratio**_PULL > fraction(pick):
+        if ratio > _LEAST_RATIO and ratio**_DETERMINANT_POWER > fraction(pick):
             change[:] = inverse[slot]
             for row in range(count):
                 a = (energy * change[row] - cross * pushed[row]) / ratio

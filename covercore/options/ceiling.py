@@ -5,7 +5,7 @@ from covercore.options.placement import Placement
 
 
 def lambda2_ceiling(placed: Placement) -> float | None:
-    """λ(k+2) of the original graph, for the k edges that the options add.
+    """λ(k+2) of the original graph, for the k edges that the options add: eigenvalue interlacing.
 
     Two directions among the lowest k + 2 eigenvectors are level along all k edges, so the edges
     cannot raise them; the normalized Laplacian's larger degrees only lower them. None where the

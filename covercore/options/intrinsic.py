@@ -14,7 +14,7 @@ _SETTLED = 1e-10  # relative, because values far from a lone peak are tiny
 _MOST_SWEEPS = 2_000
 
 
-def climb(
+def intrinsic_policy(
     world: World,
     height: Floats,
     gamma: float,
@@ -22,7 +22,7 @@ def climb(
     favoured: Ints | None = None,
     noise: float = 0.0,
 ) -> tuple[Ints, Floats]:
-    """The greedy policy and its values, by sweeps over `order`, best with the highest state first.
+    """Gauss-Seidel value iteration over `order`, which is quickest with the highest state first.
 
     Values within the heights' `noise` tie, and ties go to the `favoured` action or else the first.
     An action must be worth a hundred times the noise, so that ties cannot keep an option circling.

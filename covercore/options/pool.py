@@ -14,7 +14,7 @@ from covercore.graph.graph import Graph
 from covercore.graph.inverse import pseudo_inverse, solve_cost
 
 _ENTRIES_AT_ONCE = 1_000_000
-_ITERATIONS = 40  # of conjugate gradients, typically, on a graph too tangled to factor
+_ITERATIONS = 40  # of conjugate gradients, typically, on a graph that does not factor sparsely
 
 
 def affordable(graph: Graph, work: float) -> int:
@@ -33,9 +33,10 @@ def draw_pool(
     hops = dijkstra(graph.adjacency, indices=ends, unweighted=True, min_only=True).astype(int)
     near = 1 / (np.bincount(hops)[hops] * np.maximum(hops, 1))
     near[hops == 0] = 0
-    turn = random.exponential(size=graph.states) / (near / near.sum() + weight / weight.sum())
-    turn[hops == 0] = -1
-    return np.sort(np.argpartition(turn, size)[:size])
+    # Weighted sampling without replacement: the smallest of exponential keys over the weights.
+    keys = random.exponential(size=graph.states) / (near / near.sum() + weight / weight.sum())
+    keys[hops == 0] = -1
+    return np.sort(np.argpartition(keys, size)[:size])
 
 
 def joinable(graph: Graph, groups: Ints, pool: Ints) -> Bools:
@@ -66,7 +67,7 @@ def potentials(graph: Graph, pool: Ints, mass: Floats) -> tuple[Floats, Floats]:
     return tables[0], tables[1]
 
 
-def across(table: Floats) -> Floats:
+def pair_forms(table: Floats) -> Floats:
     """uᵀ·table·u for u = e(a) − e(b), for every a and b. Of L⁺, this is effective resistance."""
     own = table.diagonal()
     return own + own[:, None] - table - table.T

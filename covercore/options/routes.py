@@ -15,7 +15,7 @@ _MOST_SWEEPS = 5_000
 
 @cached
 def mutual_groups(world: World) -> Ints:
-    """A label per state. Two states share one when each can reach the other."""
+    """The strongly connected components, as a label for each state."""
     return connected_components(world.moves(), connection="strong")[1]
 
 
@@ -35,6 +35,7 @@ def option_to(world: World, start: int, end: int, initiation: Ints) -> Option:
 def steps_to(world: World, end: int) -> Floats:
     """The fewest expected steps from each state to `end`; infinite where there is no way.
 
+    Breadth-first search, then value iteration where moves are random.
     A slip into a state with no way back is priced as a very long detour.
     """
     steps, nearest_first = _breadth_first(*_predecessors(world), end)

@@ -103,7 +103,7 @@ def from_moves(
     return from_table(title, names, np.arange(states + 1) * actions, table, start, goal, **details)
 
 
-def explore(
+def reachable_states(
     start: State,
     successors: Callable[[State], Sequence[State]],
     order: Callable[[State], Any] | None = None,

@@ -108,7 +108,7 @@ def block_model(blocks: int, size: int, inside: float, between: float, seed: int
     near = np.column_stack([tails, tails // size * size + places])
     far = np.column_stack(divmod(_successes(states**2, between / (states - size), rng), states))
     edges = np.vstack([near[near[:, 0] < near[:, 1]], far[far[:, 0] // size < far[:, 1] // size]])
-    # Each stray part hangs on an earlier state, of its own block if there is one.
+    # Each further component is joined to an earlier state, of its own block if there is one.
     _, part = connected_components(simple_adjacency(states, edges), directed=False)
     strays = np.unique(part, return_index=True)[1][1:]
     joins = np.column_stack([rng.integers((strays - 1) // size * size, strays), strays])
@@ -162,8 +162,8 @@ def _clique(size: int) -> Ints:
 
 def _ring(size: int) -> Floats:
     """Points on the unit circle, clockwise from the top."""
-    turn = 2 * np.pi * np.arange(size) / size
-    return np.column_stack([np.sin(turn), -np.cos(turn)])
+    angle = 2 * np.pi * np.arange(size) / size
+    return np.column_stack([np.sin(angle), -np.cos(angle)])
 
 
 def _lollipop_points(clique: int, tail: int) -> Floats:
@@ -174,7 +174,7 @@ def _lollipop_points(clique: int, tail: int) -> Floats:
 
 
 def _successes(trials: int, chance: float, rng: np.random.Generator) -> Ints:
-    """Which of so many coin tosses come up, found from the gaps between them."""
+    """The successes among so many Bernoulli trials, from the geometric gaps between them."""
     if chance * trials < 1e-6:
         return np.zeros(0, int)
     plenty = round(1.1 * trials * min(chance, 1)) + 1000

@@ -19,7 +19,9 @@ def build(discs: int) -> World:
     pegs = here[:, None] // place_value % 3
     top = [np.where(pegs == peg, np.arange(discs), -1).max(axis=1) for peg in range(3)]
     moves = [
-        here + (top[source] > top[target]) * (target - source) * place_value[top[source]]
+        np.where(
+            top[source] > top[target], here + (target - source) * place_value[top[source]], here
+        )
         for source, target in MOVES
     ]
     return from_moves(

@@ -1,4 +1,4 @@
-"""A random maze: a spanning tree of corridors, with a few more walls knocked through."""
+"""A random maze: a minimum spanning tree under random costs, with a few more walls removed."""
 
 import numpy as np
 import scipy.sparse as sp

@@ -17,7 +17,7 @@ PLAN = (
     "#.#....",
     "#...##.",
 )
-# Each block holds three obstacles: top, left, height, width, and quarter turns of the opening.
+# A block has up to three obstacles: top, left, height, width, and quarter turns of the opening.
 OBSTACLES = ((1, 1, 3, 5, 0), (2, 8, 5, 3, 1), (7, 2, 3, 4, 2))
 GOAL = (71, 73)
 NOTE = "This maze is a reconstruction in the manner of Parr and Russell's, not their exact layout."
@@ -36,7 +36,8 @@ def build(slip: float) -> World:
 
 def _block(variant: int) -> Bools:
     floor = np.ones((BLOCK, BLOCK), bool)
-    for top, left, height, width, turns in OBSTACLES[: 2 + (variant % 3 > 0)]:
+    obstacles = OBSTACLES if variant % 3 else OBSTACLES[:2]
+    for top, left, height, width, turns in obstacles:
         patch = np.rot90(floor[top : top + height, left : left + width], turns)
         patch[:, [0, -1]] = patch[-1] = False
     return np.rot90(floor, variant)

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from covercore.worlds.build import explore, from_moves
+from covercore.worlds.build import from_moves, reachable_states
 from covercore.worlds.gridmap import Cell
 from covercore.worlds.kind import Parameter, WorldKind
 from covercore.worlds.layout import Cells
@@ -36,7 +36,7 @@ def build(length: int) -> World:
             return (row + down, column + right, down, right)
         return start
 
-    states, moves = explore(
+    states, moves = reachable_states(
         start,
         lambda state: [drive(state, *push) for push in ACCELERATIONS],
         order=lambda state: (state[:2], abs(state[2]) + abs(state[3]), state),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Set
 
 import numpy as np
 
-from covercore.worlds.build import explore, from_moves
+from covercore.worlds.build import from_moves, reachable_states
 from covercore.worlds.gridmap import DIRECTIONS, Cell
 from covercore.worlds.kind import WorldKind
 from covercore.worlds.layout import Cells
@@ -49,7 +49,7 @@ def _taxi(
         return after
 
     start = (0, *taxi_start)
-    states, moves = explore(start, successors)
+    states, moves = reachable_states(start, successors)
     places = [*depots, "aboard"]
     return from_moves(
         title,

@@ -58,7 +58,7 @@ def test_a_huge_multiplicity_is_marked_incomplete():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize("flat", [True, False])
+@pytest.mark.parametrize("factorable", [True, False])
 @pytest.mark.parametrize(
     "source",
     [
@@ -69,13 +69,13 @@ def test_a_huge_multiplicity_is_marked_incomplete():
     ],
     ids=["grid", "hubs", "lollipop", "tree"],
 )
-def test_sparse_solvers_give_the_dense_basis(source, flat, kind, monkeypatch):
+def test_sparse_solvers_give_the_dense_basis(source, factorable, kind, monkeypatch):
     """Factored with a Woodbury correction, or filtered: the same canonical vectors either way."""
     for graph in (graph_of(source), graph_of(source).with_edges([(0, 350), (7, 200)])):
         clear_cache()
         with monkeypatch.context() as patch:
-            patch.setattr(solver, "factors_sparsely", lambda _: flat)
-            patch.setattr(solver, "_DENSE_RESCUE_STATES", 0)
+            patch.setattr(solver, "factors_sparsely", lambda _: factorable)
+            patch.setattr(solver, "_DENSE_FALLBACK_STATES", 0)
             sparse = spectrum(graph, kind)
         clear_cache()
         with monkeypatch.context() as patch:
@@ -86,7 +86,7 @@ def test_sparse_solvers_give_the_dense_basis(source, flat, kind, monkeypatch):
         assert sparse.vectors[:, 1:3] == pytest.approx(dense.vectors[:, 1:3], abs=1e-8)
 
 
-def test_a_tangled_graph_is_not_factored():
+def test_an_expander_is_not_factored():
     graph = graph_of(nx.random_regular_graph(4, 8000, seed=0)).with_edges([(0, 4000)])
     assert not factors_sparsely(graph.base)
     low, matrix = spectrum(graph), graph.laplacian()

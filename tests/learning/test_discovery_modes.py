@@ -13,16 +13,16 @@ from covercore.graph.graph import state_graph
 from covercore.learning import ceo
 from covercore.learning.agent import Agent, Trail
 from covercore.learning.choices import choices_of
-from covercore.learning.episode import SUBGOAL_GAMMA
 from covercore.learning.experience import Experience
 from covercore.learning.experiment import train
 from covercore.learning.finder import Finder
 from covercore.learning.goal_sweep import sweep_goals
 from covercore.learning.inspection import inspect
+from covercore.learning.off_policy import SUBGOAL_GAMMA
 from covercore.learning.settings import Learner, Schedule
 from covercore.learning.task import Runs
 from covercore.options.discovery import discover
-from covercore.options.intrinsic import climb
+from covercore.options.intrinsic import intrinsic_policy
 from covercore.options.option import STOP
 from covercore.options.registry import METHODS
 from tests.learning.small_worlds import built, path, tabled, tangle
@@ -182,14 +182,16 @@ def test_replay_settles_where_small_steps_of_q_learning_do():
             target = 1.0 if after == subgoal else SUBGOAL_GAMMA * q[after].max()
             q[state, action] += 0.1 * (target - q[state, action])
     height, count = (known.states == subgoal) * 1.0, known.world.states
-    _, values = climb(known.world, height, SUBGOAL_GAMMA, np.arange(count), np.full(count, STOP))
+    _, values = intrinsic_policy(
+        known.world, height, SUBGOAL_GAMMA, np.arange(count), np.full(count, STOP)
+    )
     assert values.max() == 1
     np.testing.assert_allclose(values, q.max(axis=1)[known.states], atol=1e-8)
 
 
-@pytest.mark.parametrize("flat", [True, False])
-def test_ceo_takes_the_top_eigenvector_of_the_successor_representation(flat, monkeypatch):
-    monkeypatch.setattr(ceo, "factors_sparsely", lambda graph: flat)
+@pytest.mark.parametrize("factorable", [True, False])
+def test_ceo_takes_the_top_eigenvector_of_the_successor_representation(factorable, monkeypatch):
+    monkeypatch.setattr(ceo, "factors_sparsely", lambda graph: factorable)
     known, moves = walked(ROOMS, 5, 60)
     counts = np.zeros((104, 104))
     np.add.at(counts, (moves[:, 0], moves[:, 2]), 1)

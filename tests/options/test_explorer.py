@@ -19,8 +19,8 @@ from covercore.formats.loading import load
 from covercore.options.discovery import discover
 from covercore.options.explorer import rounds
 from covercore.options.explorer.routes import option_along
-from covercore.options.explorer.search import Plan, anneal, richest_route
-from covercore.options.explorer.sites import Terrain
+from covercore.options.explorer.search import Plan, anneal, best_shortest_route
+from covercore.options.explorer.sites import FactoredWorld
 from covercore.options.first_visit import first_visit_steps
 from covercore.options.first_visit.exact import solve_first_visits
 from covercore.options.methods import explorer
@@ -89,7 +89,7 @@ def test_the_search_scores_plans_exactly(seed):
     moves = random.integers(0, n + 1, (n + 1, 3))
     moves[:n, 0], moves[n] = (np.arange(n) + 1) % n, n
     world = table_world(moves)
-    sites = Terrain(world).sites(np.arange(n))
+    sites = FactoredWorld(world).sites(np.arange(n))
     ends = np.array([random.choice(n, 2, replace=False) for _ in range(4)])
     plan = Plan(ends, random.integers(1, 4, 4), np.zeros((4, world.states), np.uint16))
     score, plan = anneal(sites, plan, np.full(20, 0.1), np.uint64(seed), np.zeros(1, np.uint8))
@@ -97,13 +97,16 @@ def test_the_search_scores_plans_exactly(seed):
     assert score == pytest.approx(solve_first_visits(world, options))
 
 
-def test_the_richest_route_is_the_best_of_all_shortest_ones():
+def test_the_chosen_route_is_the_best_of_all_shortest_ones():
     graph = nx.convert_node_labels_to_integers(nx.grid_2d_graph(5, 5))
     world = graph_world(graph)
     steps = steps_to(world, 20).astype(np.float32)
     worth = np.random.default_rng(0).random(25)
     best = max(nx.all_shortest_paths(graph, 4, 20), key=lambda route: worth[route].sum())
-    assert richest_route(world.action_start, world.outcome_state, steps, 4, worth).tolist() == best
+    assert (
+        best_shortest_route(world.action_start, world.outcome_state, steps, 4, worth).tolist()
+        == best
+    )
 
 
 @pytest.mark.parametrize("budget", [2, 10, 256])

@@ -1,4 +1,4 @@
-"""The explorer's schedule: several plans cool side by side, on sites that close in on them."""
+"""The explorer's schedule: simulated annealing of several plans, on sites resampled near them."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from covercore.base.parallel import run_tasks
 from covercore.base.progress import checkpoint, stage, stop_flag
 from covercore.base.rng import derive_seed
 from covercore.options.explorer.search import Plan, anneal
-from covercore.options.explorer.sites import Sites, Terrain
+from covercore.options.explorer.sites import FactoredWorld, Sites
 from covercore.worlds.world import World
 
 _ROUNDS = 6
@@ -22,36 +22,42 @@ _MOST_WORK = 3e10
 _TABLE_ENTRIES = 1_500_000
 _TABLE_WORK = 150_000_000
 _FEWEST_SITES = 48
-_COOLING = 10
-_HEAT = 1.2
+_TEMPERATURE_RATIO = 10
+_FIRST_TEMPERATURE = 1.2
 
 
-def annealed_routes(terrain: Terrain, budget: int, seed: int) -> list[Ints]:
+def annealed_routes(factored: FactoredWorld, budget: int, seed: int) -> list[Ints]:
     """The states along each of `budget` options, in the best plan found."""
-    world = terrain.world
+    world = factored.world
     random = np.random.default_rng(derive_seed(seed, "explorer"))
-    affordable = min(_TABLE_ENTRIES // world.states, _TABLE_WORK // terrain.site_cost)
-    room = max(affordable, _FEWEST_SITES)
-    bundles = min(budget, _MOST_BUNDLES, room // 3)
+    affordable = min(_TABLE_ENTRIES // world.states, _TABLE_WORK // factored.site_cost)
+    site_count = max(affordable, _FEWEST_SITES)
+    bundles = min(budget, _MOST_BUNDLES, site_count // 3)
     while bundles > _FEWEST_BUNDLES and _trials(world, bundles, budget) < _FEWEST_TRIALS * bundles:
         bundles -= 1
     trials = _trials(world, bundles, budget)
     wanted = trials // (_AMPLE_TRIALS * bundles)
-    width = max(min(wanted, _MOST_PLANS, room // (4 * bundles)), 1)
+    population = max(min(wanted, _MOST_PLANS, site_count // (4 * bundles)), 1)
     # One option matters less among many, and on a large world.
-    hottest = _HEAT / (bundles * np.sqrt(world.states))
-    heats = np.geomspace(hottest, hottest / _COOLING, max(trials // width, _ROUNDS))
+    hottest = _FIRST_TEMPERATURE / (bundles * np.sqrt(world.states))
+    temperatures = np.geomspace(
+        hottest, hottest / _TEMPERATURE_RATIO, max(trials // population, _ROUNDS)
+    )
 
-    sites = terrain.sites(_filled(terrain, np.empty(0, int), room, random))
+    sites = factored.sites(_draw_sites(factored, np.empty(0, int), site_count, random))
     copies = np.bincount(np.arange(budget) % bundles)
-    plans = [_first_plan(sites, copies, random) for _ in range(width)]
-    for number, share in enumerate(np.array_split(heats, _ROUNDS)):
+    plans = [_first_plan(sites, copies, random) for _ in range(population)]
+    for number, share in enumerate(np.array_split(temperatures, _ROUNDS)):
         with stage(number / _ROUNDS, (number + 1) / _ROUNDS):
-            if number and room <= len(terrain.usable):
-                sites, plans = _close_in(terrain, sites, plans, random)
-            tasks = [(plans[at], derive_seed(seed, "explorer", number, at)) for at in range(width)]
-            ranked = sorted(run_tasks(partial(_cool, sites, share), tasks), key=lambda r: r[0])
-            plans = [ranked[at // 2][1] for at in range(width)]  # the better half, twice each
+            if number and site_count <= len(factored.usable):
+                sites, plans = _resample_sites(factored, sites, plans, random)
+            tasks = [
+                (plans[at], derive_seed(seed, "explorer", number, at)) for at in range(population)
+            ]
+            ranked = sorted(
+                run_tasks(partial(_anneal_task, sites, share), tasks), key=lambda r: r[0]
+            )
+            plans = [ranked[at // 2][1] for at in range(population)]  # the better half, twice each
     return _routes(sites, plans[0])
 
 
@@ -70,32 +76,38 @@ def _first_plan(sites: Sites, copies: Ints, random: np.random.Generator) -> Plan
     return Plan(np.stack([np.zeros_like(lasts), lasts], axis=1), copies, through)
 
 
-def _filled(terrain: Terrain, kept: Ints, room: int, random: np.random.Generator) -> Ints:
-    """The start, then these states, then random ones: `room` different states at most."""
-    wanted = np.concatenate([[terrain.world.start], kept, random.permutation(terrain.usable)])
-    return wanted[np.sort(np.unique(wanted, return_index=True)[1])[:room]]
+def _draw_sites(
+    factored: FactoredWorld, kept: Ints, site_count: int, random: np.random.Generator
+) -> Ints:
+    """The start, then these states, then random ones: `site_count` different states at most."""
+    wanted = np.concatenate([[factored.world.start], kept, random.permutation(factored.usable)])
+    return wanted[np.sort(np.unique(wanted, return_index=True)[1])[:site_count]]
 
 
-def _close_in(
-    terrain: Terrain, sites: Sites, plans: list[Plan], random: np.random.Generator
+def _resample_sites(
+    factored: FactoredWorld, sites: Sites, plans: list[Plan], random: np.random.Generator
 ) -> tuple[Sites, list[Plan]]:
     """New sites: those in use, many around them at every scale, and some from anywhere."""
-    room, usable = len(sites.states), terrain.usable
+    site_count, usable = len(sites.states), factored.usable
     used = np.unique([plan.ends for plan in plans])
-    ranks = (len(usable) ** random.random((len(used), room // len(used)))).astype(int)
+    ranks = (len(usable) ** random.random((len(used), site_count // len(used)))).astype(int)
     around = [
         usable[np.argsort(sites.steps[site, usable], kind="stable")[own]]
         for site, own in zip(used, ranks, strict=True)
     ]
-    states = _filled(terrain, np.append(sites.states[used], np.transpose(around)), room, random)
-    number = np.empty(terrain.world.states, np.int64)
-    number[states] = np.arange(room)
+    states = _draw_sites(
+        factored, np.append(sites.states[used], np.transpose(around)), site_count, random
+    )
+    number = np.empty(factored.world.states, np.int64)
+    number[states] = np.arange(site_count)
     moved = [plan._replace(ends=number[sites.states[plan.ends]]) for plan in plans]
-    return terrain.sites(states), moved
+    return factored.sites(states), moved
 
 
-def _cool(sites: Sites, heats: Floats, task: tuple[Plan, np.uint64]) -> tuple[float, Plan]:
-    result = anneal(sites, task[0], heats, task[1], stop_flag())
+def _anneal_task(
+    sites: Sites, temperatures: Floats, task: tuple[Plan, np.uint64]
+) -> tuple[float, Plan]:
+    result = anneal(sites, task[0], temperatures, task[1], stop_flag())
     checkpoint()
     return result
 

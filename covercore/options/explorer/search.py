@@ -42,7 +42,7 @@ def _score(sites: Sites, plan: Plan, waits: Floats, work: Floats) -> float:
     # The new Z is the old one less the sum of into[m] ⊗ flow[m]; share is its row for the start.
     into, flow = work[:count], work[count : 2 * count]
     diagonal, share, costs = work[2 * count], work[2 * count + 1], work[2 * count + 2]
-    crowd = np.zeros(size, through.dtype)
+    on_route = np.zeros(size, through.dtype)
     for j in range(size):
         diagonal[j], share[j], costs[j] = sites.diagonal[j], rows[0, j], sites.costs[j]
     for m in range(count):
@@ -50,7 +50,7 @@ def _score(sites: Sites, plan: Plan, waits: Floats, work: Floats) -> float:
         first, last, rate = rows[ends[m, 0]], rows[ends[m, 1]], float(copies[m])
         for j in range(size):
             column[j], row[j] = 0.0, rate * (first[j] - last[j])
-            crowd[j] |= through[m, j]
+            on_route[j] |= through[m, j]
         for i in range(count):
             mixing, base = system[i, count + m], columns[ends[i, 0]]
             for j in range(size):
@@ -61,12 +61,12 @@ def _score(sites: Sites, plan: Plan, waits: Floats, work: Floats) -> float:
             diagonal[j] -= column[j] * row[j]
             share[j] -= from_start * row[j]
             costs[j] += extra * column[j]
-    lap = costs[states[0]]
+    cycle_cost = costs[states[0]]
     for j in range(size):
-        waits[0, j] = waits[1, j] = diagonal[j] / share[j] * lap - costs[j]
+        waits[0, j] = waits[1, j] = diagonal[j] / share[j] * cycle_cost - costs[j]
     passing, apart = np.empty(count, np.int64), np.empty(count)
     for j in range(size):
-        if not crowd[j] or j == states[0]:
+        if not on_route[j] or j == states[0]:
             continue
         found = 0
         for m in range(count):
@@ -86,7 +86,7 @@ def _score(sites: Sites, plan: Plan, waits: Floats, work: Floats) -> float:
         _eliminate(system, found, found + 1)
         for p in range(found):
             m = passing[p]
-            rest = sites.steps[ends[m, 1], j] + apart[p] * lap - costs[j] + costs[tails[m]]
+            rest = sites.steps[ends[m, 1], j] + apart[p] * cycle_cost - costs[j] + costs[tails[m]]
             waits[1, j] -= system[p, found] * rest
     return waits[1].sum() / (size - 1)
 
@@ -114,7 +114,9 @@ def _eliminate(system: Floats, count: int, width: int) -> None:
 
 
 @kernel
-def richest_route(actions: Ints, ahead: Ints, steps: Floats, state: int, worth: Floats) -> Ints:
+def best_shortest_route(
+    actions: Ints, ahead: Ints, steps: Floats, state: int, worth: Floats
+) -> Ints:
     """Of the shortest routes from `state` down to zero `steps`, the one worth the most."""
     size = len(worth)
     queue, before = np.empty(size, np.int32), np.full(size, -1, np.int32)
@@ -144,19 +146,19 @@ def _lay_routes(sites: Sites, plan: Plan, bundle: int, waits: Floats, seed: np.u
     """Steer a bundle through the states that wait longest and that other routes leave alone."""
     ends, copies, through = plan
     size = through.shape[1]
-    crowd, worth = np.zeros(size, through.dtype), np.empty(size)
+    on_route, worth = np.zeros(size, through.dtype), np.empty(size)
     through[bundle] = 0
     for m in range(len(ends)):
         for j in range(size):
-            crowd[j] |= through[m, j]
+            on_route[j] |= through[m, j]
     # A little noise, so that routing afresh can find another way.
     salt = np.uint32(seed | np.uint64(1))
     for j in range(size):
         noise = np.float64(np.int32(np.uint32(j * j) * salt)) * 2.0**-31
-        worth[j] = (waits[1, j] * 0.5 if crowd[j] else waits[0, j]) * (1 + 0.1 * noise)
+        worth[j] = (waits[1, j] * 0.5 if on_route[j] else waits[0, j]) * (1 + 0.1 * noise)
     steps, first = sites.steps[ends[bundle, 1]], sites.states[ends[bundle, 0]]
     for copy in range(copies[bundle]):
-        for state in richest_route(sites.action_start, sites.ahead, steps, first, worth)[1:]:
+        for state in best_shortest_route(sites.action_start, sites.ahead, steps, first, worth)[1:]:
             through[bundle, state] |= 1 << copy
             worth[state] *= 0.3
 
@@ -191,11 +193,12 @@ def _propose(sites: Sites, ends: Ints, seed: np.uint64) -> int:
 
 @kernel
 def anneal(
-    sites: Sites, plan: Plan, heats: Floats, seed: np.uint64, stop: Ints
+    sites: Sites, plan: Plan, temperatures: Floats, seed: np.uint64, stop: Ints
 ) -> tuple[float, Plan]:
-    """Try one change for each heat, and return the best plan met, with its score.
+    """Try one change at each temperature, and return the best plan met, with its score.
 
-    A heat is the relative loss that is often accepted. Bundles without routes are given some.
+    A temperature is a relative loss that the Metropolis rule often accepts. Bundles without
+    routes are given some.
     """
     ends, copies, through = plan
     count, size = through.shape
@@ -204,10 +207,10 @@ def anneal(
     for m in range(count):
         if not trial.through[m].any():
             _lay_routes(sites, trial, m, waits, seed)
-    now = lowest = _score(sites, trial, waits, work)
-    held = Plan(ends.copy(), copies, trial.through.copy())
+    score = lowest = _score(sites, trial, waits, work)
+    current = Plan(ends.copy(), copies, trial.through.copy())
     best = Plan(ends.copy(), copies, trial.through.copy())
-    for heat in heats:
+    for temperature in temperatures:
         if stop[0]:
             break
         seed += GOLDEN
@@ -215,22 +218,24 @@ def anneal(
         possible = True
         for m in range(count):
             possible &= 0 < sites.steps[trial.ends[m, 1], sites.states[trial.ends[m, 0]]] < np.inf
-        then = np.inf
+        trial_score = np.inf
         seed += GOLDEN
         if possible:
             for m in range(count):
-                moved = trial.ends[m, 0] != held.ends[m, 0] or trial.ends[m, 1] != held.ends[m, 1]
+                moved = (
+                    trial.ends[m, 0] != current.ends[m, 0] or trial.ends[m, 1] != current.ends[m, 1]
+                )
                 if moved or m == chosen:
                     _lay_routes(sites, trial, m, waits, mix(seed) >> np.uint64(32))
-            then = _score(sites, trial, tried, work)
-        if then < now * fraction(mix(seed)) ** -heat:
-            now, waits, tried = then, tried, waits
-            _assign(held, trial)
-            if now < lowest:
-                lowest = now
+            trial_score = _score(sites, trial, tried, work)
+        if trial_score < score * fraction(mix(seed)) ** -temperature:
+            score, waits, tried = trial_score, tried, waits
+            _assign(current, trial)
+            if score < lowest:
+                lowest = score
                 _assign(best, trial)
         else:
-            _assign(trial, held)
+            _assign(trial, current)
     return lowest, best
 
 

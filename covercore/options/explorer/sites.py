@@ -1,7 +1,7 @@
 """What the explorer's search knows of a world: tables for a few sites where options may end.
 
-Let the agent take each of its choices at rate 1. With L the Laplacian of those rates, and a leak
-at the start to make it invertible, every wait follows from Z = (L + leak)⁻¹.
+Let the agent take each of its choices at rate 1. With L the Laplacian of those rates, grounded at
+the start by one more unit of rate, every wait follows from Z = (L + e·eᵀ)⁻¹ for the start's e.
 """
 
 from typing import NamedTuple
@@ -36,24 +36,24 @@ class Sites(NamedTuple):
     ahead: Ints  # where each action is meant to lead
 
 
-class Terrain:
+class FactoredWorld:
     """A world factored once, from which tables for any sites are cheap."""
 
     def __init__(self, world: World) -> None:
         self.world, self.intended = world, without_slips(world)[0]
         rates, every = np.diff(world.action_start).astype(float), np.arange(world.states)
-        factored = None
+        solved = None
         if chain := solvable_chain(world, ()):
             leaving = sp.diags_array(rates + (every == world.start))
-            factored = factor_with_inverse(leaving - sp.diags_array(rates) @ chain[0], every, every)
-        if factored is None:
+            solved = factor_with_inverse(leaving - sp.diags_array(rates) @ chain[0], every, every)
+        if solved is None:
             raise InputError(
                 "Explorer options need exact first-visit steps, and this world is either too "
                 "densely knit to solve or can trap the agent; try covering options."
             )
-        self._lu, self._diagonal = factored
+        self._lu, self._diagonal = solved
         self.site_cost = self._lu.nnz + len(world.outcome_state)  # entries read for one site
-        self._costs = self._lu.solve(rates * ~world.dead_ends)
+        self._costs = self._lu.solve(np.where(world.dead_ends, 0, rates))
         reached = breadth_first_order(self.intended.moves(), world.start)[0][1:]
         self.usable = reached[~world.dead_ends[reached]]  # sites other than the start
         if not len(self.usable):

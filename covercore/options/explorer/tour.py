@@ -8,8 +8,8 @@ import numpy as np
 from covercore.base.arrays import Ints
 from covercore.base.progress import report
 from covercore.base.rng import derive_seed
-from covercore.options.explorer.search import richest_route
-from covercore.options.explorer.sites import Terrain
+from covercore.options.explorer.search import best_shortest_route
+from covercore.options.explorer.sites import FactoredWorld
 from covercore.options.routes import steps_to
 
 _WORTH_KEPT = 0.3  # by a state, each time that a route passes it
@@ -17,9 +17,9 @@ _MOST_TRIES = 8
 _MOST_WORK = 200_000_000
 
 
-def tour_routes(terrain: Terrain, budget: int, seed: int) -> list[Ints]:
+def tour_routes(factored: FactoredWorld, budget: int, seed: int) -> list[Ints]:
     """Each route begins where the last one ended, or at the start if there is no way on."""
-    world, usable = terrain.intended, terrain.usable
+    world, usable = factored.intended, factored.usable
     random = np.random.default_rng(derive_seed(seed, "explorer tour"))
     tries = np.clip(_MOST_WORK // (budget * len(world.outcome_state)), 1, _MOST_TRIES)
     worth, here = np.ones(world.states), world.start
@@ -27,7 +27,7 @@ def tour_routes(terrain: Terrain, budget: int, seed: int) -> list[Ints]:
     def route_to(end: int) -> Ints:
         steps = steps_to(world, end).astype(np.float32)
         first = here if 0 < steps[here] < np.inf else world.start
-        return richest_route(world.action_start, world.outcome_state, steps, first, worth)
+        return best_shortest_route(world.action_start, world.outcome_state, steps, first, worth)
 
     routes = []
     for number in range(budget):

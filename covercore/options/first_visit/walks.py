@@ -118,5 +118,5 @@ def _walk(
                 state, running = start, -1
             elif running >= 0 and policies[running, state] == STOP:
                 running = -1
-        draws[walk, 0], draws[walk, 1] = waited / (states - 1), clock + (unseen > 0)
+        draws[walk, 0], draws[walk, 1] = waited / (states - 1), clock + 1 if unseen else clock
     return draws

@@ -13,7 +13,7 @@ from covercore.base.arrays import Bools, Floats
 from covercore.base.errors import InputError
 from covercore.base.text import counted, subscript
 from covercore.graph.farthest import farthest_pair
-from covercore.options.intrinsic import climb
+from covercore.options.intrinsic import intrinsic_policy
 from covercore.options.method import Method
 from covercore.options.methods.eigen import unused_eigenvectors
 from covercore.options.option import STOP, Option
@@ -54,7 +54,7 @@ def _climb(world: World, vector: Floats, inside: Bools, low: int, high: int) -> 
     """States with no way to and from the ends count as lowest, so that no option seeks a hole."""
     purpose = np.where(inside, (vector - vector[low]) / (vector[high] - vector[low]), 0)
     highest_first = np.argsort(-purpose, kind="stable")
-    policy, value = climb(world, purpose, _DISCOUNT, highest_first, noise=_NOISE)
+    policy, value = intrinsic_policy(world, purpose, _DISCOUNT, highest_first, noise=_NOISE)
     route = likeliest_route(world, policy, low, -(purpose + _DISCOUNT * value))
     return Option(low, route[-1], policy, np.flatnonzero(policy != STOP).astype(np.int32), route)
 

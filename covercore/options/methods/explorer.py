@@ -12,7 +12,7 @@ from covercore.base.errors import InputError
 from covercore.base.progress import each, stage
 from covercore.options.explorer.rounds import annealed_routes
 from covercore.options.explorer.routes import option_along
-from covercore.options.explorer.sites import Terrain
+from covercore.options.explorer.sites import FactoredWorld
 from covercore.options.explorer.tour import tour_routes
 from covercore.options.first_visit import first_visit_steps
 from covercore.options.method import Method
@@ -28,16 +28,16 @@ _COMPARING_STEPS = 200_000_000
 def propose(placed: Placement, budget: int, seed: int) -> Step:
     large, few = placed.world.states * budget > _LARGE_JOB, budget <= _FEW_OPTIONS
     with stage(0, 0.05):
-        terrain = Terrain(placed.world)
+        factored = FactoredWorld(placed.world)
     if not free_partners(placed).any():
         raise InputError(NO_PAIR_LEFT)
     found = []
     if few or not large:
         with stage(0.05, 0.7):
-            found.append(_search(annealed_routes, terrain, budget, seed))
+            found.append(_search(annealed_routes, factored, budget, seed))
     if not few:
         with stage(0.05 if large else 0.7, 0.8):
-            found.append(_search(tour_routes, terrain, budget, seed))
+            found.append(_search(tour_routes, factored, budget, seed))
     if not large:
         with stage(0.8, 0.9), suppress(InputError):  # covering can run out of pairs
             found.append(_covering(placed, budget, seed))
@@ -53,12 +53,15 @@ def propose(placed: Placement, budget: int, seed: int) -> Step:
 
 
 def _search(
-    design: Callable[[Terrain, int, int], list[Ints]], terrain: Terrain, budget: int, seed: int
+    design: Callable[[FactoredWorld, int, int], list[Ints]],
+    factored: FactoredWorld,
+    budget: int,
+    seed: int,
 ) -> Step:
     with stage(0, 0.9):
-        routes = design(terrain, budget, seed)
+        routes = design(factored, budget, seed)
     with stage(0.9, 1):
-        options = tuple(each(partial(option_along, terrain.world), routes))
+        options = tuple(each(partial(option_along, factored.world), routes))
     reason = f"Placed {budget} one-way options to shorten the wait for an unknown reward."
     return Step(options, reason, _repeat_note(options))
 

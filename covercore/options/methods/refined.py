@@ -20,7 +20,7 @@ from covercore.options.wording import worded_step
 
 _POOL_WORK = 5e8
 _POOL_SIZES = (24, 500)
-_POLISHING = (0.25, 0.05)  # the last rounds' heat, as shares of the first ones'
+_POLISHING = (0.25, 0.05)  # the last rounds' starting temperatures, as shares of the first ones'
 
 
 def propose(placed: Placement, budget: int, seed: int) -> Step:
@@ -45,16 +45,16 @@ def _improve(start: Placement, random: np.random.Generator) -> Graph:
     weight = ((low.vectors[:, 1:] / low.values[1:]) ** 2).sum(axis=1)
     size = 2 * edges + int(np.clip(affordable(base, _POOL_WORK), *_POOL_SIZES))
     # Where λ₂ has little room to move, the search must be that much cooler.
-    room = min(1.0, np.log(ceiling / min(value, low.lambda2)))
-    heats = (1.0,) * int(np.clip(160 // edges, 1, 5)) + _POLISHING
-    for number, heat in enumerate(heats):
+    scale = min(1.0, np.log(ceiling / min(value, low.lambda2)))
+    first_scales = (1.0,) * int(np.clip(160 // edges, 1, 5)) + _POLISHING
+    for number, first_scale in enumerate(first_scales):
         if value >= ceiling * (1 - 1e-6):
             break
-        with stage(number / len(heats), (number + 1) / len(heats)):
+        with stage(number / len(first_scales), (number + 1) / len(first_scales)):
             ends = np.ravel(best.added)
             pool = draw_pool(base, size, ends.tolist(), weight, random)
             model = PoolModel.of(base, laplacian, groups, pool, edges)
-            found = anneal(model, np.searchsorted(pool, ends), value, room, heat, random)
+            found = anneal(model, np.searchsorted(pool, ends), value, scale, first_scale, random)
             graph = base.with_edges(sorted(np.sort(pool[found].reshape(-1, 2)).tolist()))
             if (reached := lambda2(graph, laplacian)) > value * (1 + TIE):
                 best, value = graph, reached

@@ -16,7 +16,7 @@ from covercore.graph.inverse import pseudo_inverse
 from covercore.graph.spectrum import first_largest
 from covercore.options.method import Method
 from covercore.options.placement import NO_PAIR_LEFT, Placement, Step, free_partners, pair_options
-from covercore.options.pool import across, affordable, draw_pool, joinable, potentials
+from covercore.options.pool import affordable, draw_pool, joinable, pair_forms, potentials
 from covercore.options.routes import mutual_groups
 
 _EXACT_STATES = 1_000
@@ -42,7 +42,9 @@ def propose(placed: Placement, budget: int, seed: int) -> Step:
 
 def _best_pair(graph: Graph, groups: Ints, pool: Ints) -> Edge:
     inverse, squared = potentials(graph, pool, np.ones(graph.states))
-    gain = np.where(joinable(graph, groups, pool), across(squared) / (1 + across(inverse)), 0)
+    gain = np.where(
+        joinable(graph, groups, pool), pair_forms(squared) / (1 + pair_forms(inverse)), 0
+    )
     a, b = divmod(first_largest(gain.ravel()), len(pool))
     return int(pool[a]), int(pool[b])
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from covercore.options.intrinsic import climb
+from covercore.options.intrinsic import intrinsic_policy
 from covercore.options.option import STOP, Option
 from covercore.options.routes import likeliest_route, steps_to
 from covercore.worlds.world import World
@@ -29,5 +29,5 @@ def relearned(seen: World, option: Option) -> Option:
         return option
     height = np.zeros(seen.states)
     height[option.end] = 1
-    policy, _ = climb(seen, height, SUBGOAL_GAMMA, reaching, option.policy)
+    policy, _ = intrinsic_policy(seen, height, SUBGOAL_GAMMA, reaching, option.policy)
     return replace(option, policy=policy, route=likeliest_route(seen, policy, option.start, steps))
