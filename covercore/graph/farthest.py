@@ -4,6 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from covercore.base.arrays import Floats, Ints, inline, kernel
+from covercore.base.frozen import read_only
 from covercore.graph.graph import Edge, Graph
 from covercore.graph.spectrum import TIE
 
@@ -14,10 +15,11 @@ _MOST_WORK = 400_000_000
 
 def farthest_pair(points: Floats, groups: Ints, apart_in: Graph | None = None) -> Edge | None:
     """The farthest two states of one group, not adjacent in `apart_in`. Ties go by state order."""
-    points = np.ascontiguousarray(points.reshape(len(points), -1))
+    # numba compiles anew for each mix of read-only arguments, so every call passes the same mix.
+    points = np.array(points.reshape(len(points), -1), order="C")
     radius = np.linalg.norm(points - _centres(points, groups), axis=1)
     if apart_in is None:
-        indptr, indices = np.zeros(len(points) + 1, np.int32), np.zeros(0, np.int32)
+        indptr, indices = read_only((np.zeros(len(points) + 1, np.int32), np.zeros(0, np.int32)))
     else:
         indptr, indices = apart_in.adjacency.indptr, apart_in.adjacency.indices
     a, b = _search(points, radius, np.argsort(-radius), groups, indptr, indices)

@@ -28,7 +28,7 @@ def intrinsic_policy(
     An action must be worth a hundred times the noise, so that ties cannot keep an option circling.
     """
     policy, value = np.full(world.states, STOP, np.int32), np.zeros(world.states)
-    favoured = policy.copy() if favoured is None else favoured
+    favoured = (policy if favoured is None else favoured).copy()  # one signature for the kernel
     for _ in range(_MOST_SWEEPS):
         checkpoint()
         if not _sweep(*world.table, height, gamma, noise, order, favoured, policy, value):
