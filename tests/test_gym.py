@@ -198,7 +198,7 @@ def test_arrival_chances_are_those_of_the_real_lake():
         assert abs(share - chance) <= 4 * (chance * (1 - chance) / 150) ** 0.5
     assert min(chances) < 0.5
     assert "absorbing" in placed.notes[0]
-    assert f"{int(100 * min(chances))}%" in placed.notes[-1]
+    assert f"{min(chances):.0%}" in placed.notes[-1]
 
 
 def test_a_worlds_own_goal_cuts_off_the_options_that_cross_it():

@@ -36,5 +36,5 @@ def arrival_note(chances: Sequence[float]) -> str:
     """A sentence, if any option can fail to arrive."""
     if min(chances, default=1) == 1:
         return ""
-    listed = ", ".join(f"{int(100 * chance)}%" for chance in chances)
+    listed = ", ".join("100%" if one == 1 else f"{min(one, 0.99):.0%}" for one in chances)
     return f"Some runs of an option stop short of its end. Their chances of arriving: {listed}."
