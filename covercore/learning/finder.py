@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from covercore.base.errors import InputError
 from covercore.graph.graph import Laplacian
 from covercore.learning import ceo
-from covercore.learning.episode import relearned
 from covercore.learning.experience import Known
+from covercore.learning.off_policy import relearned
 from covercore.learning.settings import CEO
 from covercore.options.anywhere import start_anywhere
 from covercore.options.discovery import add_step, discover
@@ -58,6 +58,7 @@ class Finder:
             step = add_step(placed, self.method, self.seed).steps[-1]
             if step.eigenvector and had.issuperset((o.start, o.end) for o in step.options):
                 step = replace(step, options=())  # found before, so on to the next eigenvector
+            step = replace(step, options=step.options[: budget - len(self.options)])
             placed = placed.then(step)
             self.options += self._adopted(known, step.options)
 
