@@ -25,6 +25,7 @@ BEST, WORSE = "★", "▼"
 MARKS_NOTE = (
     f"{BEST} best, or too close to the best to tell; {WORSE} worse than no options; ± 95% interval."
 )
+TIES_NOTE = f"Where all are tied, none has a {BEST}."
 PULL_NOTE = (
     "Options that can start in many states keep pulling a random agent back to their ends, "
     "which can make first-visit steps astronomical."
@@ -164,11 +165,7 @@ def marks(rows: Sequence[Row], name: str, sign: int, by_edges: bool) -> list[str
         if baseline and _beats(baseline, figure, sign):
             return WORSE
         peers = [one for one, its in zip(figures, sizes, strict=True) if one and its == size]
-        leads = any(_beats(figure, peer, sign) for peer in peers)
-        # A walk that was cut off early leaves it open who is best.
-        unknown = any(peer.mean is None and not _beats(figure, peer, sign) for peer in peers)
-        trails = any(_beats(peer, figure, sign) for peer in peers)
-        return BEST if leads and not (trails or unknown) else ""
+        return BEST if figure in _leaders(peers, sign) else ""
 
     return list(map(mark, figures, sizes))
 
@@ -205,6 +202,16 @@ def measures_table(rows: Sequence[Row]) -> Table:
     rows = by_edge_count(rows)
     ceilings: dict[str, list[Cell]] = {"Ceiling λ(k+2)": [row.ceiling for row in rows]}
     return table_of(columns_of(rows, ["lambda2"]) | ceilings | columns_of(rows, list(MEASURES)))
+
+
+def _leaders(peers: Sequence[Estimate], sign: int) -> list[Estimate]:
+    """The best, and all too close to it to tell. None, if that would set nobody apart."""
+    best = max(peers, key=lambda peer: (sign * peer.value, peer.ci95 or 0))
+    close = [peer for peer in peers if not _beats(best, peer, sign)]
+    # A walk that was cut off early leaves it open who is best.
+    if len(close) == len(peers) or any(peer.mean is None for peer in close):
+        return []
+    return close
 
 
 def _beats(one: Estimate, other: Estimate, sign: int) -> bool:

@@ -58,6 +58,7 @@ def test_more_edges_do_not_win_a_measure_of_the_graph():
     [
         ([20, Estimate(10, 2), Estimate(11, 2)], ["", BEST, BEST]),
         ([Estimate(10, 2), Estimate(11, 2), Estimate(9, 2)], ["", "", ""]),
+        ([Estimate(3_305, 42), Estimate(3_285, 43), Estimate(3_241, 42)], ["", BEST, BEST]),
         ([10, 11, 12], [BEST, WORSE, WORSE]),
         ([20, 10, at_least(30)], ["", BEST, WORSE]),
         ([20, 10, at_least(5)], ["", "", ""]),
@@ -67,6 +68,27 @@ def test_more_edges_do_not_win_a_measure_of_the_graph():
 def test_marks_claim_only_what_the_intervals_show(figures, expected):
     rows = list(map(row, ("none", "covering", "eigen"), (0, 8, 8), (0, 4, 4), figures))
     assert marks(rows, "cover", -1, by_edges=False) == expected
+
+
+_FIGURES = st.builds(Estimate, st.integers(1, 30), st.integers(0, 6)) | st.builds(
+    at_least, st.integers(1, 30)
+)
+
+
+@given(_FIGURES, st.lists(st.tuples(st.integers(1, 2), _FIGURES), max_size=6), st.booleans())
+def test_marks_say_what_their_legend_says(baseline, entries, more_is_better):
+    sign = 1 if more_is_better else -1
+    rows = [row(f"method {at}", 8, edges, figure) for at, (edges, figure) in enumerate(entries)]
+    _, *found = marks([row("none", 0, 0, baseline), *rows], "cover", sign, by_edges=True)
+    for (edges, figure), mark in zip(entries, found, strict=True):
+        assert (mark == WORSE) == (baseline.compare(figure) == sign)
+        peers = [peer for its_edges, peer in entries if its_edges == edges]
+        top = max(sign * peer.value for peer in peers)
+        bests = [peer for peer in peers if sign * peer.value == top]
+        close = [peer for peer in peers if any(best.compare(peer) != sign for best in bests)]
+        decided = len(close) < len(peers) and all(peer.mean is not None for peer in close)
+        if mark != WORSE:
+            assert (mark == BEST) == (decided and figure in close)
 
 
 def test_marks_stay_out_of_the_csv():
