@@ -8,10 +8,11 @@ import numpy as np
 
 from covercore import measures
 from covercore.base.cache import cached
-from covercore.base.errors import or_reason
+from covercore.base.errors import InputError, or_reason
 from covercore.base.estimate import Estimate
 from covercore.base.progress import each
 from covercore.base.table import Cell, Table
+from covercore.figures.curves import spectral_label
 from covercore.graph.graph import Laplacian
 from covercore.learning.settings import CEO, CEO_LABEL
 from covercore.options.ceiling import lambda2_ceiling
@@ -26,6 +27,7 @@ MARKS_NOTE = (
     f"{BEST} best, or too close to the best to tell; {WORSE} worse than no options; ± 95% interval."
 )
 TIES_NOTE = f"Where all are tied, none has a {BEST}."
+CEILING = "Ceiling λ(k+2)"
 PULL_NOTE = (
     "Options that can start in many states keep pulling a random agent back to their ends, "
     "which can make first-visit steps astronomical."
@@ -98,6 +100,23 @@ def label_of(method: str) -> str:
     return METHODS[method].label if method in METHODS else _LABELS.get(method, method)
 
 
+def measure_label(name: str, laplacian: Laplacian) -> str:
+    label = MEASURES[name].label
+    return spectral_label(label, laplacian) if name == "lambda2" else label
+
+
+def check_runs_here(method: str, online: bool = False) -> None:
+    """Refuse in a page's words. The library's own refusals name methods as a script would."""
+    if method == CEO and not online:
+        raise InputError("It learns from the agent’s own moves, so it runs only online.")
+    if method not in (*METHODS, "none", CEO):
+        raise InputError("No method of that name is installed.")
+
+
+def refusal(method: str, reason: str) -> str:
+    return f"{label_of(method)} cannot run here. {reason}"
+
+
 def is_whole_set(method: str) -> bool:
     return method in METHODS and METHODS[method].whole_set
 
@@ -114,6 +133,7 @@ def slow_to_place(world: World, method: str) -> bool:
 def place(
     world: World, method: str, options: int, laplacian: Laplacian = "combinatorial", seed: int = 0
 ) -> Placement:
+    check_runs_here(method)
     return discover(world, method, options, laplacian=laplacian, seed=seed)
 
 
@@ -181,7 +201,9 @@ def by_edge_count(rows: Sequence[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: math.inf if row.edges is None else row.edges)
 
 
-def columns_of(rows: Sequence[Row], names: Sequence[str]) -> dict[str, list[Cell]]:
+def columns_of(
+    rows: Sequence[Row], names: Sequence[str], laplacian: Laplacian = "combinatorial"
+) -> dict[str, list[Cell]]:
     columns: dict[str, list[Cell]] = {
         "Method": [label_of(row.method) for row in rows],
         "Options": [row.options for row in rows],
@@ -189,7 +211,8 @@ def columns_of(rows: Sequence[Row], names: Sequence[str]) -> dict[str, list[Cell
     }
     for name in names:
         measure = MEASURES[name]
-        columns[measure.label] = marked_column(rows, name, measure.sign, measure.by_edges)
+        cells = marked_column(rows, name, measure.sign, measure.by_edges)
+        columns[measure_label(name, laplacian)] = cells
     return columns
 
 
@@ -197,11 +220,12 @@ def table_of(columns: dict[str, list[Cell]]) -> Table:
     return Table(tuple(columns), tuple(zip(*columns.values(), strict=True)))
 
 
-def measures_table(rows: Sequence[Row]) -> Table:
+def measures_table(rows: Sequence[Row], laplacian: Laplacian = "combinatorial") -> Table:
     """Every measure, with rows of equal edge counts together."""
     rows = by_edge_count(rows)
-    ceilings: dict[str, list[Cell]] = {"Ceiling λ(k+2)": [row.ceiling for row in rows]}
-    return table_of(columns_of(rows, ["lambda2"]) | ceilings | columns_of(rows, list(MEASURES)))
+    columns = columns_of(rows, ["lambda2"], laplacian)
+    columns[spectral_label(CEILING, laplacian)] = [row.ceiling for row in rows]
+    return table_of(columns | columns_of(rows, list(MEASURES), laplacian))
 
 
 def _leaders(peers: Sequence[Estimate], sign: int) -> list[Estimate]:

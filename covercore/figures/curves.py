@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from covercore.base.estimate import Estimate, half_width
 from covercore.figures.style import MUTED, Figure, Look, Trace, axis, figure, look, packed
+from covercore.graph.graph import Laplacian
 from covercore.learning.result import Learning
 
 Curve = Literal["return", "steps", "cumulative"]
@@ -18,6 +19,11 @@ _CURVE_TITLES = {
     "cumulative": "Return so far",
 }
 _MOST_POINTS = 500
+
+
+def spectral_label(label: str, laplacian: Laplacian) -> str:
+    """An eigenvalue's heading. The two Laplacians' differ severalfold, so it says which it is."""
+    return f"{label} (normalized)" if laplacian == "normalized" else label
 
 
 def banded(
@@ -87,7 +93,11 @@ def learning_curves(results: Mapping[str, Learning], curve: Curve = "return") ->
 
 
 def trend(
-    options: Sequence[int], lambdas: Sequence[float], covers: Sequence[Estimate], method: str
+    options: Sequence[int],
+    lambdas: Sequence[float],
+    covers: Sequence[Estimate],
+    method: str,
+    laplacian: Laplacian = "combinatorial",
 ) -> Figure:
     """λ₂ and cover time against the number of options, as two small charts side by side."""
     style = Look("", look(method).colour)
@@ -99,10 +109,11 @@ def trend(
     small = {"tickfont": {"size": 12}, "automargin": False}
     along = {"range": [-0.04 * last, 1.04 * last], "dtick": 2 * -(-last // 8), **small}
     up = {"nticks": 3, "rangemode": "tozero", **small}
+    connectivity = spectral_label("λ₂", laplacian)
     titles = [
         {"text": text, "x": x, "y": 1, "xref": "paper", "yref": "paper", "showarrow": False}
         | {"xanchor": "left", "yanchor": "bottom", "font": {"size": 14, "color": MUTED}}
-        for text, x in (("λ₂, by options", 0), ("Cover time, by options", 0.56))
+        for text, x in ((f"{connectivity}, by options", 0), ("Cover time, by options", 0.56))
     ]
     return figure(
         traces,

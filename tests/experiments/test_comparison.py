@@ -11,7 +11,7 @@ import covercore as cc
 from covercore.base.estimate import Estimate
 from covercore.experiments import comparison
 from covercore.experiments.comparison import BEST, WORSE, YARDSTICK, Effort, Row, marks
-from covercore.ui.common.budget_figures import measure_lines
+from covercore.ui.common.budget_figures import measure_lines, measure_points, scale_notes
 from tests.support import validated
 
 FOUR_ROOM = cc.load("four-room")
@@ -101,11 +101,33 @@ def test_a_method_that_cannot_run_says_why():
     assert "Only 0 of 8 options fit" in comparison.place(cc.load(nx.complete_graph(5)), "eigen", 8)
 
 
-def test_an_astronomical_figure_does_not_flatten_the_chart():
-    rows = {"eigen": [row("eigen", 0, 0, 100), row("eigen", 2, 2, 1e200)]}
-    line = validated(measure_lines(rows, "cover", by_edges=True))["data"][1]
-    assert line["marker"]["symbol"][1] == "arrow-up-open"
-    assert line["text"][1] == "1.000e200"
+@pytest.mark.parametrize(("method", "reason"), [("gone", "is installed"), ("ceo", "only online")])
+def test_a_refusal_names_no_method_as_a_script_would(method, reason):
+    said = comparison.place(FOUR_ROOM, method, 8)
+    assert reason in said
+    assert not {"ceo", "eigen"} & set(said.replace(",", "").split())
+
+
+def test_an_astronomical_figure_is_set_apart_and_has_no_height_on_the_scale():
+    rows = {"eigen": [row("eigen", 2 * at, at, one) for at, one in enumerate([100, 1e200, 90])]}
+    drawn = validated(measure_lines(rows, "cover", by_edges=True))
+    *stretches, strip = (trace for trace in drawn["data"] if "name" in trace)
+    assert [list(line["text"]) for line in stretches] == [["100.0"], ["90.00"]]
+    assert (strip["yaxis"], list(strip["text"])) == ("y2", ["1.000e200"])
+    assert list(drawn["layout"]["yaxis2"]["ticktext"]) == ["> 400"]
+    assert sum(trace.get("showlegend", True) for trace in drawn["data"]) == 1
+    [note] = scale_notes(measure_points(rows, "cover", by_edges=True), less_is_better=True)
+    assert "off the scale" in note
+
+
+def test_the_normalized_lambda2_is_headed_as_such():
+    placed = cc.discover(FOUR_ROOM, "covering", 2, laplacian="normalized")
+    rows = [comparison.row_of("covering", placed, Effort(), ("lambda2",))]
+    headings = comparison.measures_table(rows, "normalized").columns[3:5]
+    assert headings == ("λ₂ (normalized)", "Ceiling λ(k+2) (normalized)")
+    assert comparison.measures_table(rows).columns[3] == "λ₂"
+    drawn = measure_lines({"covering": rows}, "lambda2", True, "normalized")
+    assert drawn.layout["yaxis"]["title"]["text"] == "λ₂ (normalized)"
 
 
 @given(st.integers(0, 128))
@@ -119,8 +141,8 @@ def test_budgets_are_few_even_and_end_on_the_last(pairs):
 
 @pytest.mark.parametrize(
     ("path", "value"),
-    [("compare.methods", ("ceo",)), ("learn.methods", ("x",)), ("learn.options", 7)],
+    [("compare.methods", ("<b>",)), ("learn.methods", ("",)), ("learn.options", 7)],
 )
-def test_a_study_refuses_unknown_methods_and_odd_budgets(path, value):
+def test_a_study_refuses_impossible_method_names_and_odd_budgets(path, value):
     with pytest.raises(cc.InputError):
         cc.Study().changed(path, value)

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
+from typing import Any
 
-from covercore.base.estimate import Estimate
-from covercore.experiments.comparison import MEASURES, OWN, Row, label_of
+from covercore.base.estimate import Estimate, significant
+from covercore.experiments.comparison import CEILING, MEASURES, OWN, Row, label_of, measure_label
 from covercore.figures.curves import estimate_line
-from covercore.figures.style import Figure, Look, Trace, axis, figure, look
+from covercore.figures.style import GRID, Figure, Look, Trace, axis, figure, look
+from covercore.graph.graph import Laplacian
 
-Points = Sequence[tuple[int, Estimate]]
+Points = Sequence[tuple[float, Estimate]]
 
-_CEILING = Look("Ceiling λ(k+2)", "#9aa1ad", "longdash", "line-ew-open")
-_OFF_THE_CHART = 4  # times the figure without options, where less is better
+_CEILING = Look(CEILING, "#9aa1ad", "longdash", "line-ew-open")
+_OFF_SCALE = 4  # times the figure without options, where less is better
 
 
 def look_of(method: str) -> Look:
@@ -21,24 +24,45 @@ def look_of(method: str) -> Look:
 def budget_lines(
     lines: Mapping[str, Points], along: str, title: str, less_is_better: bool = False
 ) -> Figure:
-    """A point far worse than no options becomes an arrow at the top, so the rest stay legible."""
-    bare = [found.value for points in lines.values() for size, found in points if size == 0]
-    top = _OFF_THE_CHART * bare[0] if bare and less_is_better else float("inf")
-    traces = [t for name, points in lines.items() for t in _line(points, look_of(name), top)]
-    sizes = sorted({size for points in lines.values() for size, _ in points})
+    """Points far worse than no options go to a strip above the chart, so the rest stay legible."""
+    top = _top(lines, less_is_better)
+    traces: list[Trace] = []
+    strip_rows = 0
+    for name, points in lines.items():
+        style = look_of(name)
+        own = _stretches(points, style, top)
+        if off_scale := [(size, found) for size, found in points if found.value > top]:
+            own.append(_in_strip(off_scale, style, strip_rows))
+            strip_rows += 1
+        for repeat in [trace for trace in own if "name" in trace][1:]:
+            repeat["showlegend"] = False
+        traces += own
+    sizes = sorted({round(size) for points in lines.values() for size, _ in points})
     ticks = {"tickvals": sizes} if len(sizes) <= 9 and max(sizes, default=0) <= 32 else {}
-    return figure(
-        traces,
-        xaxis=axis(along, **ticks),
-        yaxis=axis(title, exponentformat="power"),
-        showlegend=True,
-    )
+    layout = {"xaxis": axis(along, **ticks), "yaxis": axis(title, exponentformat="power")}
+    drawn = figure(traces, showlegend=True, **layout)
+    return _with_strip(drawn, strip_rows, top) if strip_rows else drawn
 
 
-def measure_lines(rows: Mapping[str, Sequence[Row]], name: str, by_edges: bool) -> Figure:
-    """One measure of exploration against the edges added, or against the options."""
-    measure = MEASURES[name]
-    lines = {
+def scale_notes(lines: Mapping[str, Points], less_is_better: bool) -> list[str]:
+    """What the unusual marks of `budget_lines` mean, for those that it draws."""
+    top = _top(lines, less_is_better)
+    figures = [found for points in lines.values() for _, found in points]
+    notes = []
+    if any(found.value > top for found in figures):
+        notes.append(
+            f"Points in the grey strip are off the scale, at over {_OFF_SCALE} times the figure "
+            "without options. Point at one to read it."
+        )
+    if any(found.mean is None and found.value <= top for found in figures):
+        notes.append("An open arrow is a lower bound: the true figure is higher.")
+    return notes
+
+
+def measure_points(
+    rows: Mapping[str, Sequence[Row]], name: str, by_edges: bool
+) -> dict[str, Points]:
+    return {
         method: [
             ((row.edges or 0) if by_edges else row.options, row.figures[name])
             for row in its_rows
@@ -46,8 +70,20 @@ def measure_lines(rows: Mapping[str, Sequence[Row]], name: str, by_edges: bool) 
         ]
         for method, its_rows in rows.items()
     }
+
+
+def measure_lines(
+    rows: Mapping[str, Sequence[Row]],
+    name: str,
+    by_edges: bool,
+    laplacian: Laplacian = "combinatorial",
+) -> Figure:
+    """One measure of exploration against the edges added, or against the options."""
+    measure, title = MEASURES[name], measure_label(name, laplacian)
+    lines = measure_points(rows, name, by_edges)
     in_steps = measure.sign < 0
-    title = f"{measure.label} (steps)" if in_steps and measure.by_edges else measure.label
+    if in_steps and measure.by_edges:
+        title = f"{title} (steps)"
     drawn = budget_lines(lines, "Edges added" if by_edges else "Options", title, in_steps)
     ceilings = {row.edges or 0: row.ceiling for its in rows.values() for row in its if row.ceiling}
     if by_edges and ceilings:
@@ -60,13 +96,41 @@ def measure_lines(rows: Mapping[str, Sequence[Row]], name: str, by_edges: bool) 
     return drawn
 
 
-def _line(points: Points, style: Look, top: float = float("inf"), **more: bool) -> list[Trace]:
-    if not points:
-        return []
-    shown = [
-        one if one.value <= top else Estimate(None, None, lower_bound=top) for _, one in points
-    ]
-    hover = f"{style.label} at %{{x}}: %{{text}}<extra></extra>"
-    sizes = [size for size, _ in points]
-    band, line = estimate_line(sizes, shown, style, hovertemplate=hover, **more)
-    return [band, line | {"text": [str(one) for _, one in points]}]
+def _top(lines: Mapping[str, Points], less_is_better: bool) -> float:
+    bare = [found.value for points in lines.values() for size, found in points if size == 0]
+    return _OFF_SCALE * bare[0] if bare and less_is_better else float("inf")
+
+
+def _stretches(points: Points, style: Look, top: float) -> list[Trace]:
+    """The line breaks at a point that is off the scale, or it would pass for a value there."""
+    parts = groupby(points, lambda point: point[1].value <= top)
+    return [trace for on_scale, part in parts if on_scale for trace in _line(list(part), style)]
+
+
+def _line(points: Points, style: Look, **more: Any) -> list[Trace]:
+    sizes, figures = zip(*points, strict=True)
+    hover = f"{style.label} at %{{x:.3~r}}: %{{text}}<extra></extra>"
+    return estimate_line(sizes, figures, style, hovertemplate=hover, **more)
+
+
+def _in_strip(points: Points, style: Look, strip_row: int) -> Trace:
+    _, marks = _line(points, style, yaxis="y2")
+    marker = {**marks["marker"], "symbol": style.marker}
+    return marks | {"y": [strip_row] * len(points), "mode": "markers", "marker": marker}
+
+
+def _with_strip(drawn: Figure, rows: int, top: float) -> Figure:
+    """The strip has a row for each method, and no scale."""
+    floor = 0.96 - 0.03 * rows
+    label = {
+        "tickvals": [(rows - 1) / 2],
+        "ticktext": [f"> {significant(top, 2, round_down=True)}"],
+    }
+    backing = {"type": "rect", "xref": "paper", "yref": "paper", "layer": "below"}
+    corners = {"x0": 0, "x1": 1, "y0": floor, "y1": 1}
+    layout = {
+        "yaxis": {**drawn.layout["yaxis"], "domain": [0, floor - 0.03]},
+        "yaxis2": axis(domain=[floor, 1], range=[-1, rows], showgrid=False, **label),
+        "shapes": [{**backing, **corners, "fillcolor": GRID, "line": {"width": 0}}],
+    }
+    return Figure(drawn.data, drawn.layout | layout)

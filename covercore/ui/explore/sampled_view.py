@@ -79,6 +79,7 @@ class SampledFigures:
             [one.lambda2 for one in history],
             [*covers, sampling.study_cover_time(study, placed, budget)],
             placed.method,
+            study.laplacian,
         )
         with trends:
             chart(figure, "trend", "λ₂ and cover time by number of options", height="5.75rem")
