@@ -45,6 +45,11 @@ def toggle(study: Study, path: str, hint: str = "") -> str:
     return controls.toggle(str(info.title), SetField(path=path), value, hint=hint)
 
 
+def budget(study: Study, path: str) -> str:
+    """A number of options, for a row of controls."""
+    return number(study, path, 2, look="beside")
+
+
 def methods(study: Study, path: str, known: Iterable[str]) -> str:
     """A chip for each chosen method, which takes it out, and a list of the others."""
     chosen = study.value(path)

@@ -1,4 +1,4 @@
-"""The Compare page's panels. Quick methods come first, and the table fills row by row."""
+"""The Compare page. Quick methods come first, and the table fills row by row."""
 
 from dataclasses import dataclass, field
 
@@ -15,49 +15,51 @@ from covercore.options.placement import Placement
 from covercore.study.model import Study
 from covercore.study.replay import placement_of
 from covercore.study.sources import world_of
-from covercore.ui.common.budget_figures import measure_lines
-from covercore.ui.common.cards import card, control_row, table_html
-from covercore.ui.shell.component import chart
-from covercore.ui.shell.jobs import Jobs
-from covercore.ui.shell.widgets import bound, offer_csv, say
+from covercore.ui.common.budget_figures import measure_lines, measure_points, scale_notes
+from covercore.ui.common.cards import table_html
+from covercore.ui.common.cards_view import card, footer, offer_results
+from covercore.ui.compare import controls
+from covercore.ui.compare.notes import DEFINITIONS, caveats
+from covercore.ui.shell.component import chart, say, show, use_styles
+from covercore.ui.shell.progress import Jobs, page_jobs
+from covercore.ui.shell.session import workspace
 
 _THOROUGH = {"walks": 100_000, "steps": 10_000_000_000}
 _BY_EDGES = tuple(name for name, measure in MEASURES.items() if measure.by_edges)
-_EDGES_NOTE = (
-    "Two one-way options can add two edges where a pair adds one, so λ₂, cover time and hitting "
-    "times compare only at equal edges. First-visit steps compare at equal options."
-)
-_DEFINITIONS = """
-- **λ₂**: the Laplacian's second smallest eigenvalue. Higher means better connected. States are
-  shaded by its eigenvector, with the options in place.
-- **Ceiling λ(k+2)**: the λ₂ that no choice of k edges can pass.
-- **Cover time**: the steps until a random walk has seen every state, averaged over starts.
-  An option counts as one step.
-- **Max. hitting time**: the longest expected time of that walk from one state to another.
-- **Paper’s column**: what Table 1 calls cover time. It is the maximum hitting time, with a loop
-  at each state where a move can bump.
-- **First-visit steps**: the real moves before a random agent first stands in a state, averaged
-  over states. Every move inside an option counts.
-"""
+
+
+def show_page() -> None:
+    study = workspace().study
+    trends = study.compare.tab == "trends"
+    use_styles("common/cards")
+    show("compare-toolbar", controls.toolbar(workspace()))
+    show("compare-tabs", controls.tabs(study))
+    show("measure", controls.measure_picker(study) if trends else "")
+    with page_jobs("compare") as jobs, st.container(key="results"):
+        panels = _Panels(study, jobs)
+        if trends:
+            panels.trends()
+        else:
+            panels.side_by_side()
 
 
 @dataclass
-class Comparison:
+class _Panels:
     study: Study
     jobs: Jobs
     placed: dict[str, Placement] = field(default_factory=dict)
 
     def side_by_side(self) -> None:
         """A map or a spectral drawing of each method, over the table of measures."""
-        cards, table = st.container(key="cards"), st.empty()
+        cards, place = st.container(key="cards"), st.empty()
         rows: list[Row] = []
 
         def measure(method: str, placed: Placement | str | None, names: tuple[str, ...]) -> None:
             with stage(0.6, 1, f"Measuring: {label_of(method)}"):
                 if row := self._row(method, placed, names):
                     rows[:] = comparison.by_edge_count([*rows, row])
-                    groups = [one.edges for one in rows]
-                    table.html(table_html(comparison.measures_table(rows), groups))
+                    table = comparison.measures_table(rows, self.study.laplacian)
+                    place.html(table_html(table, [one.edges for one in rows]))
 
         def enter(method: str) -> None:
             with stage(0, 0.6), cards:
@@ -73,48 +75,43 @@ class Comparison:
                     lambda edges: measure(YARDSTICK, self._place("covering", 2 * edges), _BY_EDGES),
                     comparison.unmatched_edges(rows),
                 )
-        self._footnotes(rows, [comparison.MARKS_NOTE], "measures")
+        legend = [comparison.MARKS_NOTE, comparison.TIES_NOTE] if rows else []
+        self._footer(rows, legend, "measures")
 
     def trends(self) -> None:
         """One measure at each budget, against edges and against options."""
-        name = self.study.compare.measure
-        labels = {name: measure.label for name, measure in MEASURES.items()}
-        choice = {"options": labels, "format_func": labels.get, "label_visibility": "collapsed"}
-        bound(st.segmented_control, "Measure", "compare.measure", required=True, **choice)
+        name, laplacian = self.study.compare.measure, self.study.laplacian
         with stage(0, 0.3):
             methods = self._methods() or ["none"]
             entered = dict(zip(methods, each(self._enter, methods), strict=True))
         with stage(0.3, 1, "Measuring at each budget"):
             rows = dict(zip(self.placed, each(self._history, list(self.placed)), strict=True))
         listed = [row for its_rows in rows.values() for row in its_rows]
+        fair = MEASURES[name].by_edges
         if any(name in row.figures for row in listed):
-            fair = MEASURES[name].by_edges
             for side, by_edges in zip(st.columns(2), (fair, not fair), strict=True):
                 along = "edges" if by_edges else "options"
                 verdict = "the fair comparison" if by_edges == fair else "not always like for like"
                 with side, card(f"by-{along}", "none", title=f"By number of {along}: {verdict}"):
-                    drawn = measure_lines(rows, name, by_edges)
-                    label = f"{labels[name]} by number of {along}"
+                    drawn = measure_lines(rows, name, by_edges, laplacian)
+                    label = f"{comparison.measure_label(name, laplacian)} by number of {along}"
                     chart(drawn, f"by-{along}", label, height="var(--cc-trend)")
-        refusals = [
-            f"{label_of(method)} cannot run here. {why}"
-            for method, why in entered.items()
-            if isinstance(why, str)
-        ]
-        arrows = "An open arrow points up to a higher figure." * (name in ("cover", "first_visit"))
-        self._footnotes(listed, [*refusals, arrows], "trends")
+        notes = [comparison.refusal(m, why) for m, why in entered.items() if isinstance(why, str)]
+        notes += scale_notes(measure_points(rows, name, fair), MEASURES[name].sign < 0)
+        self._footer(listed, notes, "trends")
 
     def _methods(self) -> list[str]:
         view = self.study.compare
+        chosen = (method for method in view.methods if method not in ("none", OWN))
         own = [OWN] if view.own and self.study.taken else []
-        return [*own, *sorted(view.methods, key=comparison.is_whole_set)]
+        return [*own, *sorted(chosen, key=comparison.is_whole_set)]
 
     def _place(self, method: str, options: int, slow: bool = False) -> Placement | str | None:
         """The options, or why there can be none, or None while they wait."""
         study, world = self.study, world_of(self.study.world)
         slow = slow or comparison.slow_to_place(world, method)
         settings = (world, method, options, study.laplacian, study.seed)
-        return self.jobs.run(comparison.place, *settings, slow=label_of(method) * slow)
+        return self.jobs.run(comparison.place, *settings, slow=label_of(method) if slow else "")
 
     def _enter(self, method: str) -> Placement | str | None:
         options = self.study.compare.options
@@ -154,7 +151,7 @@ class Comparison:
 
         def at(options: int) -> Row | None:
             placed: Placement | str | None = final.after(options // 2)
-            if options > len(final.options) or (searches and options):
+            if (searches and options) or (method == "covering" and options > len(final.options)):
                 placed = self._place(method, options, slow=searches and options != view.options)
             return self._row(method, placed, (view.measure,))
 
@@ -162,22 +159,12 @@ class Comparison:
         # A line from 0 straight to the last point would pass for the budgets between.
         return rows[1:] if len(rows) == 2 < len(budgets) else rows
 
-    def _footnotes(self, rows: list[Row], notes: list[str], name: str) -> None:
-        view = self.study.compare
-        if any(row.edges and 2 * row.edges != row.options for row in rows):
-            notes.append(_EDGES_NOTE)
-        if any(map(comparison.starts_anywhere, self.placed.values())):
-            notes.append(comparison.PULL_NOTE)
-        if any(figure.censored for row in rows for figure in row.figures.values()):
-            notes.append("≥ is a lower bound, from walks cut off early; Settings allows longer.")
-        solved = view.tab != "trends" or view.measure in ("hitting", "paper")
-        if solved and any(row.figures.keys().isdisjoint({"hitting", "paper"}) for row in rows):
-            notes.append("This world is too large for exact hitting times.")
-        with control_row():
-            say(" ".join([*notes, *world_of(self.study.world).notes]))
-            with st.popover("Measures", type="tertiary"):
-                st.markdown(_DEFINITIONS)
-            offer_csv(comparison.measures_table(rows), name)
+    def _footer(self, rows: list[Row], notes: list[str], name: str) -> None:
+        study = self.study
+        with footer([*notes, *caveats(study, rows, self.placed)]):
+            with st.popover("Measures", type="tertiary"), st.container(key="maths"):
+                st.markdown(DEFINITIONS)
+            offer_results(comparison.measures_table(rows, study.laplacian), study, name)
 
 
 def _map(placed: Placement) -> Figure:

@@ -26,7 +26,7 @@ function extras({ option, trail, steps, seen, goals, reached, picture }, { line,
 }
 
 export default async function (element, data, tools) {
-  const [board, lanes] = await Promise.all(["board", "lanes"].map(tools.load));
+  const [board, lanes] = await Promise.all(["common/board", "common/lanes"].map(tools.load));
   if (!tools.current()) return;
   if (!element.firstChild) Object.assign(element, { className: "cc-replay", innerHTML: LAYOUT });
   const [play, step, slider] = element.firstChild.children;

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from covercore.base.arrays import Floats, Ints
-from covercore.base.estimate import Estimate
 from covercore.figures import marks
 from covercore.figures.maps import world_map
 from covercore.figures.marks import GAP, Shading
@@ -16,12 +15,20 @@ from covercore.learning.goal_sweep import GoalSweep
 from covercore.learning.inspection import Inspection, Snapshot
 from covercore.options.placement import Placement
 from covercore.ui.common.board import UNSEEN, board
-from covercore.ui.learn.trials import Trial, benefit, greedy_way
+from covercore.ui.learn.results import benefits, effect
+from covercore.ui.learn.trials import Trial, greedy_way
 from covercore.worlds.world import World
 
 MOST_FRAMES = 20_000
 _MOST_ARROWS = 700
 _MOST_KNOWN_EDGES = 1_500
+# A marker and its relative size, by the options' effect on a goal.
+_SIGNS = {
+    1: ("triangle-up", 1),
+    -1: ("triangle-down", 1),
+    0: ("circle", 0.35),
+    None: ("x-thin", 0.6),
+}
 
 
 @dataclass(frozen=True)
@@ -72,36 +79,49 @@ def known_map(trial: Trial, now: Snapshot, before: Snapshot | None) -> Figure:
     return _explained_by(drawn, edges)
 
 
+def shown_goals(world: World, sweep: GoalSweep) -> Ints:
+    """Places in the sweep's list of goals: of those that share a cell, only the first."""
+    return np.sort(np.unique(_places(world)[sweep.goals], return_index=True)[1])
+
+
 def goal_map(placed: Placement, sweep: GoalSweep, what: str, goal: tuple[int, ...]) -> Figure:
-    """Above 0 the options help. A triangle marks a goal whose 95% interval leaves out 0."""
-    gain, margin = benefit(sweep, what)
+    """Above 0 the options help. A triangle marks a goal whose 95% interval leaves out 0.
+
+    A cell's shade, its sign, its hover text and a click on it all stand for the same goal.
+    """
+    world, xy = placed.world, positions(placed.world)
     label = "Steps saved" if what == "wait" else "Return gained"
-    world = placed.world
+    shown, every = shown_goals(world, sweep), benefits(sweep, what)
+    goals, gains = sweep.goals[shown], [every[at] for at in shown]
     values = np.zeros(world.states)
-    values[sweep.goals] = np.nan_to_num(gain)
+    values[goals] = [gain.value if gain else 0 for gain in gains]
     shading = Shading(values, label, bar=True)
-    cases = [np.isnan(gain), gain > margin, gain < -margin]
-    size = float(np.clip(0.9 * marks.dot_size(len(gain)), 4, 11))
+    symbols, scales = zip(*(_SIGNS[effect(gain)] for gain in gains), strict=True)
+    size = float(np.clip(0.9 * marks.dot_size(len(goals)), 4, 11))
     marker = {
-        "symbol": np.select(cases, ["x-thin", "triangle-up", "triangle-down"], "circle").tolist(),
-        "size": np.select(cases, [0.6 * size, size, size], 0.35 * size).tolist(),
-        "color": packed(values[sweep.goals]),
-        "line": {"color": INK, "width": 1 if len(gain) <= _MOST_ARROWS else 0.25},
+        "symbol": list(symbols),
+        "size": [size * scale for scale in scales],
+        "color": packed(values[goals]),
+        "line": {"color": INK, "width": 1 if len(goals) <= _MOST_ARROWS else 0.25},
         "opacity": 1,
         **shading.scale("c"),
         "showscale": False,
     }
+    signs = marks.at_states(xy, goals, mode="markers", marker=marker)
     texts = [
-        f"{plain(name)}<br>{label}: {'unknown' if np.isnan(mean) else Estimate(mean, spread)}"
-        for name, mean, spread in zip(world.named(sweep.goals.tolist()), gain, margin, strict=True)
+        f"{plain(name)}<br>{label}: {gain or 'unknown'}"
+        for name, gain in zip(world.named(goals.tolist()), gains, strict=True)
     ]
-    hover = {"text": texts, "hoverinfo": "text"}
-    signs = marks.at_states(positions(world), sweep.goals, mode="markers", marker=marker, **hover)
-    return _explained_by(world_map(placed, shading, goal=goal), [signs])
+    # Plotly's hover favours large markers, and a click does not. These are all of one size.
+    unseen = {"marker": {"size": 1, "opacity": 0}, "text": texts, "hoverinfo": "text"}
+    hover = marks.at_states(xy, goals, mode="markers", **unseen)
+    drawn = _explained_by(world_map(placed, shading, goal=goal), [signs, hover])
+    meta = marks.whereabouts(world, xy, goals, routes=drawn.layout["meta"]["routes"])
+    return Figure(drawn.data, drawn.layout | {"meta": meta})
 
 
 def episode_lane(trial: Trial, run: Inspection) -> dict[str, Any]:
-    """What `replay.js` plays. A long episode keeps evenly spaced steps."""
+    """What `episodes.js` plays. A long episode keeps evenly spaced steps."""
     drawn, path = board(trial.showing(run.options)), run.path
     steps = np.linspace(0, len(path) - 1, min(len(path), MOST_FRAMES)).round().astype(int)
     first_visits = np.full(trial.world.states, UNSEEN)
@@ -129,10 +149,15 @@ def _goal(run: Inspection) -> list[int]:
     return run.learning.goals[0].tolist()
 
 
+def _places(world: World) -> Ints:
+    """A number for each state, the same for those that are drawn in one place."""
+    xy = positions(world)
+    return np.unique(xy[:, 0] + 1j * xy[:, 1], return_inverse=True)[1]
+
+
 def _pooled(world: World, values: Floats | Ints, combine: np.ufunc) -> Floats:
     """For each state, the values of all states drawn in its place, combined. None is negative."""
-    xy = positions(world)
-    place = np.unique(xy[:, 0] + 1j * xy[:, 1], return_inverse=True)[1]
+    place = _places(world)
     pooled = np.zeros(world.states)
     combine.at(pooled, place, values)
     return pooled[place]

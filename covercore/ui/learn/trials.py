@@ -1,26 +1,15 @@
 """The Learn page's experiments, cached: one method's runs, one run closely, and every goal."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from covercore.base.arrays import Floats
+from covercore.base.arrays import Ints
 from covercore.base.cache import cached, digest
 from covercore.base.errors import InputError, or_reason
-from covercore.base.estimate import Estimate
 from covercore.base.progress import stage
-from covercore.base.table import Table
-from covercore.base.text import counted
-from covercore.experiments.comparison import (
-    Row,
-    is_whole_set,
-    label_of,
-    marked_column,
-    slow_to_place,
-    table_of,
-)
+from covercore.experiments.comparison import check_runs_here, is_whole_set, slow_to_place
 from covercore.graph.graph import Laplacian
 from covercore.learning.experiment import Setup, train
 from covercore.learning.goal_sweep import GoalSweep, sweep_goals
@@ -72,12 +61,30 @@ class Trial:
 
     def is_slow(self, runs: int) -> bool:
         """Whether so many runs are likely to take more than a few seconds."""
+        if or_reason(self.check)():
+            return False  # it is refused at once
         moves = runs * self.learner.episodes * episode_limit(self.world, self.learner)
         if moves > _QUICK_MOVES or slow_to_place(self.world, self.method):
             return True
         searches = is_whole_set(self.method) and runs > 1
         own_options = self.discovery != "offline"
         return own_options and (searches or runs * self.world.states > _QUICK_DISCOVERY)
+
+    def check(self) -> None:
+        check_runs_here(self.method, self.discovery == "online")
+
+    def setup(self) -> Setup:
+        self.check()
+        settings: dict[str, Any] = {name: v for name, v in vars(self).items() if name != "goal"}
+        return Setup(**settings)
+
+    def options_due(self, learning: Learning) -> Ints:
+        """By the end of each run. Online, a run can be over before its later discoveries."""
+        due = np.full(learning.runs, 0 if self.discovery == "online" else self.options)
+        lengths = learning.steps.sum(axis=1)
+        for moves, budget in self.setup()._discoveries():
+            due[lengths > moves] = budget
+        return due
 
     def for_every_goal(self) -> "Trial":
         return replace(self, goal=None, discovery="offline", schedule=PAPER_SCHEDULE)
@@ -91,12 +98,14 @@ class Trial:
 @cached
 @or_reason
 def trained(trial: Trial, runs: int) -> Learning:
+    trial.check()
     return train(**vars(trial), runs=runs)
 
 
 @cached
 @or_reason
 def inspected(trial: Trial, run: int, episode: int = 0) -> Inspection:
+    trial.check()
     with stage(0, 1, "Repeating the run"):
         return inspect(**vars(trial), run=run, episode=episode)
 
@@ -106,10 +115,9 @@ def inspected(trial: Trial, run: int, episode: int = 0) -> Inspection:
 def swept(trial: Trial, runs: int) -> tuple[Placement, GoalSweep]:
     """Every goal, with options that are placed offline."""
     if trial.method == CEO:
-        raise InputError("They exist only online, and this map needs options placed beforehand.")
-    settings: dict[str, Any] = {name: v for name, v in vars(trial).items() if name != "goal"}
+        raise InputError("It runs only online, and this map needs options placed beforehand.")
     with stage(0, 0.2):
-        placed = Setup(**settings).placement()
+        placed = trial.setup().placement()
     with stage(0.2, 1, "Trying every goal"):
         return placed, sweep_goals(placed, runs=runs, seed=trial.seed, learner=trial.learner)
 
@@ -134,57 +142,3 @@ def greedy_way(trial: Trial, run: Inspection) -> list[int]:
 def option_counts(most: int) -> list[int]:
     """0, then doubling from 2, then `most`."""
     return [0, *(2**power for power in range(1, (most - 1).bit_length())), most]
-
-
-def learning_table(results: Mapping[str, Learning]) -> Table:
-    rows = []
-    for method, result in results.items():
-        figures = {"wait": result.steps_to_first_reward}
-        if "none" in results:
-            figures["gain"] = result.gain_over(results["none"])
-        rows.append(Row(method, 0, None, figures))
-    return table_of(
-        {
-            "Method": [label_of(method) for method in results],
-            "Total return": [one.total_return for one in results.values()],
-            "Gain over no options": marked_column(rows, "gain", 1, by_edges=False),
-            "Last episode’s return": [Estimate.of(one.returns[:, -1]) for one in results.values()],
-            "Steps to first reward": marked_column(rows, "wait", -1, by_edges=False),
-        }
-    )
-
-
-def counts_table(results: Mapping[str, Mapping[int, Learning]]) -> Table:
-    rows = tuple(
-        (label_of(method), count, result.total_return, result.steps_to_first_reward)
-        for method, by_count in results.items()
-        for count, result in by_count.items()
-    )
-    return Table(("Method", "Options", "Total return", "Steps to first reward"), rows)
-
-
-def benefit(sweep: GoalSweep, what: str) -> tuple[Floats, Floats]:
-    """Per goal, the "return" gained or the "wait" saved, and its interval. Above 0 options help."""
-    if what == "wait":
-        return -sweep.wait_change, sweep.wait_ci95
-    return sweep.return_change, sweep.return_ci95
-
-
-def tally(sweep: GoalSweep, what: str) -> str:
-    gain, margin = benefit(sweep, what)
-    helped, hurt = np.count_nonzero(gain > margin), np.count_nonzero(gain < -margin)
-    return f"Options helped for {helped:,} of {counted(len(gain), 'goal')}, and hurt for {hurt:,}"
-
-
-def goals_table(world: World, sweep: GoalSweep) -> Table:
-    def estimates(what: str) -> list[Any]:
-        pairs = np.transpose(benefit(sweep, what)).tolist()
-        return [None if np.isnan(mean) else Estimate(mean, margin) for mean, margin in pairs]
-
-    return table_of(
-        {
-            "Goal": [*world.named(sweep.goals.tolist())],
-            "Return gained": estimates("return"),
-            "Steps saved before the first reward": estimates("wait"),
-        }
-    )

@@ -1,0 +1,32 @@
+"""The layout that Compare and Learn share: titled cards, and a footer of notes and the CSV."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from covercore.base.table import Table
+from covercore.study.model import Study
+from covercore.ui.common.cards import title_html
+from covercore.ui.common.provenance import with_provenance
+from covercore.ui.shell.component import offer_csv, say
+
+
+def card(key: str, method: str, detail: str = "", title: str = "") -> DeltaGenerator:
+    box = st.container(key=f"card-{key}")
+    box.html(title_html(method, detail, title))
+    return box
+
+
+def footer(notes: Iterable[str]) -> DeltaGenerator:
+    """A row that begins with the notes. Buttons can be put beside them."""
+    row = st.container(horizontal=True, vertical_alignment="center", key="footer")
+    if text := " ".join(dict.fromkeys(notes)):
+        with row:
+            say(text)
+    return row
+
+
+def offer_results(table: Table, study: Study, name: str) -> None:
+    if table.rows:
+        offer_csv(with_provenance(table, study), name)
