@@ -113,10 +113,6 @@ def check_runs_here(method: str, online: bool = False) -> None:
         raise InputError("No method of that name is installed.")
 
 
-def refusal(method: str, reason: str) -> str:
-    return f"{label_of(method)} cannot run here. {reason}"
-
-
 def is_whole_set(method: str) -> bool:
     return method in METHODS and METHODS[method].whole_set
 

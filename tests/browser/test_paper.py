@@ -4,13 +4,13 @@ from playwright.sync_api import expect
 
 import covercore as cc
 from covercore.cli.main import main
-from covercore.study.saving import LINK_PARAMETER, to_token
-from tests.browser.harness import button, settled, visiting
+from covercore.ui.common.provenance import with_constants
+from tests.browser.harness import address, button, pick, settled, visiting
 
 
 def link(server, claim, seed=0):
     study = cc.Study(seed=seed).changed("paper.claim", claim)
-    return f"{server.url}/paper?{LINK_PARAMETER}={to_token(study)}"
+    return address(server, study, "paper")
 
 
 def test_it_opens_on_table1_and_each_panel_has_a_link(server, page):
@@ -18,8 +18,8 @@ def test_it_opens_on_table1_and_each_panel_has_a_link(server, page):
     expect(page.locator(".cc-claim .cc-verdict")).to_contain_text("holds")
     expect(page.get_by_role("cell", name="672.0")).to_have_count(2)
     expect(page.get_by_text("Which Laplacian?")).to_be_visible()
-    button(page, "Fig. 4").click()
-    button(page, "4b Four-room").press("Enter")
+    pick(page, "Fig. 4")
+    page.get_by_role("radio", name="4a 9×9 grid").press("ArrowRight")
     [claim] = cc.reproduce(["fig4b"])
     expect(page.locator(".cc-claim")).to_contain_text(claim.measured)
     settled(page)
@@ -28,7 +28,8 @@ def test_it_opens_on_table1_and_each_panel_has_a_link(server, page):
     expect(page.locator(".cc-chart .main-svg .legendtext")).to_have_count(8)
     with page.expect_download() as download:
         button(page, "CSV").click()
-    assert Path(download.value.path()).read_bytes().decode() == claim.data.to_csv()
+    named = with_constants(claim.data, {"Claim": claim.title, "Seed": 0})
+    assert Path(download.value.path()).read_bytes().decode() == named.to_csv()
 
 
 def test_slow_work_waits_to_be_asked_and_can_be_cancelled(server, page):
@@ -37,9 +38,29 @@ def test_slow_work_waits_to_be_asked_and_can_be_cancelled(server, page):
         button(page, label).click()
         expect(page.locator(".cc-progress progress")).to_be_visible()
         button(page, "Cancel").click()
-        expect(button(page, label)).to_be_visible()
+        expect(button(page, "Resume")).to_be_visible()
         settled(page)
-        expect(page.locator(".cc-progress, .cc-verdict")).to_have_count(0)
+        expect(page.locator(".cc-progress, .cc-claim .cc-verdict, .cc-tally")).to_have_count(0)
+        button(page, "Resume").click()
+        expect(page.locator(".cc-progress progress")).to_be_visible()
+        button(page, "Cancel").click()
+        expect(button(page, "Resume")).to_be_visible()
+        settled(page)
+        page.reload()
+        expect(button(page, label)).to_be_visible()
+
+
+def test_cancelling_one_experiment_holds_up_no_other(server, page):
+    page.goto(link(server, "overview", seed=6))
+    button(page, "Run all").click()
+    button(page, "Cancel").click()
+    expect(button(page, "Resume")).to_be_visible()
+    button(page, "Eq. 11").click()
+    expect(page.locator(".cc-claim .cc-verdict")).to_be_visible()
+    pick(page, "All verdicts")
+    listed = page.locator(".cc-overview li", has_text="Eq. 11")
+    expect(listed).to_contain_text(cc.reproduce(["eq11"], seed=6)[0].verdict)
+    expect(button(page, "Resume")).to_be_visible()
 
 
 def test_a_link_to_no_claim_says_so(server, page):

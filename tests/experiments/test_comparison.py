@@ -114,7 +114,7 @@ def test_an_astronomical_figure_is_set_apart_and_has_no_height_on_the_scale():
     *stretches, strip = (trace for trace in drawn["data"] if "name" in trace)
     assert [list(line["text"]) for line in stretches] == [["100.0"], ["90.00"]]
     assert (strip["yaxis"], list(strip["text"])) == ("y2", ["1.000e200"])
-    assert list(drawn["layout"]["yaxis2"]["ticktext"]) == ["> 400"]
+    assert list(drawn["layout"]["yaxis2"]["ticktext"]) == ["off scale"]
     assert sum(trace.get("showlegend", True) for trace in drawn["data"]) == 1
     [note] = scale_notes(measure_points(rows, "cover", by_edges=True), less_is_better=True)
     assert "off the scale" in note

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from covercore.base.estimate import Estimate, significant
+from covercore.base.estimate import Estimate
 from covercore.experiments.comparison import CEILING, MEASURES, OWN, Row, label_of, measure_label
 from covercore.figures.curves import estimate_line
 from covercore.figures.style import GRID, Figure, Look, Trace, axis, figure, look
@@ -37,11 +37,9 @@ def budget_lines(
         for repeat in [trace for trace in own if "name" in trace][1:]:
             repeat["showlegend"] = False
         traces += own
-    sizes = sorted({round(size) for points in lines.values() for size, _ in points})
-    ticks = {"tickvals": sizes} if len(sizes) <= 9 and max(sizes, default=0) <= 32 else {}
-    layout = {"xaxis": axis(along, **ticks), "yaxis": axis(title, exponentformat="power")}
+    layout = {"xaxis": axis(along, **_ticks(lines)), "yaxis": axis(title, exponentformat="power")}
     drawn = figure(traces, showlegend=True, **layout)
-    return _with_strip(drawn, strip_rows, top) if strip_rows else drawn
+    return _with_strip(drawn, strip_rows) if strip_rows else drawn
 
 
 def scale_notes(lines: Mapping[str, Points], less_is_better: bool) -> list[str]:
@@ -96,6 +94,13 @@ def measure_lines(
     return drawn
 
 
+def _ticks(lines: Mapping[str, Points]) -> dict[str, Any]:
+    """One at each size, where they are few and whole. A mean over runs need not be whole."""
+    sizes = sorted({size for points in lines.values() for size, _ in points})
+    few = len(sizes) <= 9 and all(size <= 32 and size == round(size) for size in sizes)
+    return {"tickvals": sizes} if few else {}
+
+
 def _top(lines: Mapping[str, Points], less_is_better: bool) -> float:
     bare = [found.value for points in lines.values() for size, found in points if size == 0]
     return _OFF_SCALE * bare[0] if bare and less_is_better else float("inf")
@@ -110,22 +115,22 @@ def _stretches(points: Points, style: Look, top: float) -> list[Trace]:
 def _line(points: Points, style: Look, **more: Any) -> list[Trace]:
     sizes, figures = zip(*points, strict=True)
     hover = f"{style.label} at %{{x:.3~r}}: %{{text}}<extra></extra>"
+    if len(points) == 1 and figures[0].ci95:  # a band needs two points
+        more["error_y"] = {"array": [figures[0].ci95], "color": style.colour, "thickness": 1}
     return estimate_line(sizes, figures, style, hovertemplate=hover, **more)
 
 
 def _in_strip(points: Points, style: Look, strip_row: int) -> Trace:
     _, marks = _line(points, style, yaxis="y2")
-    marker = {**marks["marker"], "symbol": style.marker}
-    return marks | {"y": [strip_row] * len(points), "mode": "markers", "marker": marker}
+    marks.pop("error_y", None)
+    marks["marker"]["symbol"] = style.marker
+    return marks | {"y": [strip_row] * len(points), "mode": "markers"}
 
 
-def _with_strip(drawn: Figure, rows: int, top: float) -> Figure:
+def _with_strip(drawn: Figure, rows: int) -> Figure:
     """The strip has a row for each method, and no scale."""
     floor = 0.96 - 0.03 * rows
-    label = {
-        "tickvals": [(rows - 1) / 2],
-        "ticktext": [f"> {significant(top, 2, round_down=True)}"],
-    }
+    label = {"tickvals": [(rows - 1) / 2], "ticktext": ["off scale"]}
     backing = {"type": "rect", "xref": "paper", "yref": "paper", "layer": "below"}
     corners = {"x0": 0, "x1": 1, "y0": floor, "y1": 1}
     layout = {

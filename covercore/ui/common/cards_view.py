@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from covercore.base.table import Table
+from covercore.experiments.comparison import label_of
 from covercore.study.model import Study
 from covercore.ui.common.cards import title_html
 from covercore.ui.common.provenance import with_provenance
@@ -18,9 +19,15 @@ def card(key: str, method: str, detail: str = "", title: str = "") -> DeltaGener
     return box
 
 
+def say_refused(method: str, reason: str) -> None:
+    say(f"{label_of(method)} cannot run here. {reason}", "problem")
+
+
 def footer(notes: Iterable[str]) -> DeltaGenerator:
     """A row that begins with the notes. Buttons can be put beside them."""
-    row = st.container(horizontal=True, vertical_alignment="center", key="footer")
+    row = st.container(
+        key="footer", horizontal=True, horizontal_alignment="right", vertical_alignment="center"
+    )
     if text := " ".join(dict.fromkeys(notes)):
         with row:
             say(text)

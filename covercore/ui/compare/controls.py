@@ -21,7 +21,7 @@ def toolbar(workspace: Workspace) -> str:
         controls.menu(
             "Settings", *pickers.world_settings(study), settings.toggle(study, "compare.thorough")
         ),
-        look="cc-toolbar",
+        look="cc-experiment",
     )
 
 

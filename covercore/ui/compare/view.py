@@ -17,7 +17,7 @@ from covercore.study.replay import placement_of
 from covercore.study.sources import world_of
 from covercore.ui.common.budget_figures import measure_lines, measure_points, scale_notes
 from covercore.ui.common.cards import table_html
-from covercore.ui.common.cards_view import card, footer, offer_results
+from covercore.ui.common.cards_view import card, footer, offer_results, say_refused
 from covercore.ui.compare import controls
 from covercore.ui.compare.notes import DEFINITIONS, caveats
 from covercore.ui.shell.component import chart, say, show, use_styles
@@ -83,7 +83,9 @@ class _Panels:
         name, laplacian = self.study.compare.measure, self.study.laplacian
         with stage(0, 0.3):
             methods = self._methods() or ["none"]
-            entered = dict(zip(methods, each(self._enter, methods), strict=True))
+            for method, entered in zip(methods, each(self._enter, methods), strict=True):
+                if isinstance(entered, str):
+                    say_refused(method, entered)
         with stage(0.3, 1, "Measuring at each budget"):
             rows = dict(zip(self.placed, each(self._history, list(self.placed)), strict=True))
         listed = [row for its_rows in rows.values() for row in its_rows]
@@ -96,8 +98,7 @@ class _Panels:
                     drawn = measure_lines(rows, name, by_edges, laplacian)
                     label = f"{comparison.measure_label(name, laplacian)} by number of {along}"
                     chart(drawn, f"by-{along}", label, height="var(--cc-trend)")
-        notes = [comparison.refusal(m, why) for m, why in entered.items() if isinstance(why, str)]
-        notes += scale_notes(measure_points(rows, name, fair), MEASURES[name].sign < 0)
+        notes = scale_notes(measure_points(rows, name, fair), MEASURES[name].sign < 0)
         self._footer(listed, notes, "trends")
 
     def _methods(self) -> list[str]:

@@ -39,7 +39,7 @@ def toolbar(workspace: Workspace) -> str:
         settings.select(study, "learn.discovery", modes, "unlabelled discovery"),
         pickers.goal_picker(study),
         controls.menu("Settings", _settings(study)),
-        look="cc-toolbar",
+        look="cc-experiment",
     )
 
 

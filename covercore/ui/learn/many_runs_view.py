@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from covercore.base.progress import each
-from covercore.experiments.comparison import MARKS_NOTE, TIES_NOTE, is_whole_set, label_of, refusal
+from covercore.experiments.comparison import MARKS_NOTE, TIES_NOTE, is_whole_set, label_of
 from covercore.figures.curves import learning_curves
 from covercore.learning.result import Learning
 from covercore.study.model import Study
@@ -13,7 +13,7 @@ from covercore.study.replay import goal_of
 from covercore.study.sources import world_of
 from covercore.ui.common.budget_figures import budget_lines, scale_notes
 from covercore.ui.common.cards import table_html
-from covercore.ui.common.cards_view import card, footer, offer_results
+from covercore.ui.common.cards_view import card, footer, offer_results, say_refused
 from covercore.ui.learn import results, trials
 from covercore.ui.learn.commands import PickGoal
 from covercore.ui.learn.figures import goal_map, shown_goals
@@ -32,8 +32,8 @@ _SHARED_CELLS = "A cell shows one of its goals; the counts and the CSV have them
 
 def curves(study: Study, jobs: Jobs) -> None:
     planned = [Trial.of(study, method) for method in ["none", *_methods(study)]]
-    outcomes, notes = _train(jobs, planned, study.learn.runs)
-    table = results.learning_table(outcomes)
+    outcomes = _train(jobs, planned, study.learn.runs)
+    table, notes = results.learning_table(outcomes), results.remarks(outcomes)
     if outcomes:
         by_method = {one.trial.method: one.learning for one in outcomes}
         left, right = st.columns(2)
@@ -44,7 +44,7 @@ def curves(study: Study, jobs: Jobs) -> None:
             figure = learning_curves(by_method, "cumulative")
             chart(figure, "cumulative", "Cumulative return", height="var(--cc-curves)")
         st.html(table_html(table))
-        notes = [MARKS_NOTE, TIES_NOTE, *notes, *results.remarks(outcomes)]
+        notes += [MARKS_NOTE, TIES_NOTE]
     with footer([*notes, *world_of(study.world).notes]):
         offer_results(table, study, "learning")
 
@@ -53,17 +53,18 @@ def counts(study: Study, jobs: Jobs) -> None:
     budgets = trials.option_counts(study.learn.most_options)
     planned = [Trial.of(study, name, count) for name in _methods(study) for count in budgets[1:]]
     planned.insert(0, Trial.of(study, "none"))
-    outcomes, notes = _train(jobs, planned, study.learn.runs, sweeping=True)
+    outcomes = _train(jobs, planned, study.learn.runs, sweeping=True)
+    notes = results.remarks(outcomes)
     if outcomes:
         for side, (what, title) in zip(st.columns(2), _FIGURES.items(), strict=True):
             lines = results.count_lines(outcomes, what)
-            figure = budget_lines(lines, "Options that runs had", title, what == "wait")
+            figure = budget_lines(lines, "Options that runs had, on average", title, what == "wait")
             notes += scale_notes(lines, what == "wait")
             with side:
                 chart(
                     figure, f"by-{what}", f"{title} by number of options", height="var(--cc-tall)"
                 )
-    with footer([*notes, *results.remarks(outcomes), *world_of(study.world).notes]):
+    with footer([*notes, *world_of(study.world).notes]):
         offer_results(results.counts_table(outcomes), study, "option-counts")
 
 
@@ -75,8 +76,9 @@ def goals(study: Study, jobs: Jobs) -> None:
     trial = Trial.of(study, view.focused).for_every_goal()
     slow = "a try of every goal" if trial.is_slow(2 * view.goal_runs * world.states) else ""
     found = jobs.run(trials.swept, trial, view.goal_runs, slow=slow)
+    if isinstance(found, str):
+        say_refused(trial.method, found)
     if not isinstance(found, tuple):
-        footer([refusal(trial.method, found)] if found else [])
         return
     placed, sweep = found
     goal, pick = goal_of(study), PickGoal(world=study.world.key)
@@ -102,18 +104,19 @@ def _methods(study: Study) -> list[str]:
 
 def _train(
     jobs: Jobs, planned: Sequence[Trial], runs: int, sweeping: bool = False
-) -> tuple[list[Outcome], list[str]]:
-    """The trials that ran, and why some cannot: each method's first refusal speaks for the rest."""
+) -> list[Outcome]:
+    """The trials that ran. Each method's first refusal is shown, and speaks for the rest."""
     outcomes = []
-    refusals: dict[str, str] = {}
+    refused: set[str] = set()
 
     def one(trial: Trial) -> None:
         slow = trial.is_slow(runs) or (sweeping and is_whole_set(trial.method))
         found = jobs.run(trials.trained, trial, runs, slow=label_of(trial.method) if slow else "")
         if isinstance(found, Learning):
             outcomes.append(Outcome(trial, found))
-        elif found:
-            refusals.setdefault(trial.method, found)
+        elif found and trial.method not in refused:
+            refused.add(trial.method)
+            say_refused(trial.method, found)
 
     each(one, planned)
-    return outcomes, [refusal(method, reason) for method, reason in refusals.items()]
+    return outcomes

@@ -7,10 +7,10 @@ import streamlit as st
 
 from covercore.base.progress import each
 from covercore.base.text import counted
-from covercore.experiments.comparison import label_of, refusal
+from covercore.experiments.comparison import label_of
 from covercore.learning.inspection import Inspection
 from covercore.study.model import Study
-from covercore.ui.common.cards_view import card, footer
+from covercore.ui.common.cards_view import card, footer, say_refused
 from covercore.ui.learn import figures
 from covercore.ui.learn.controls import shown_episode, shown_run
 from covercore.ui.learn.trials import Trial, inspected
@@ -94,7 +94,7 @@ def _inspect(
             found.append((trial, run))
             notes.extend(f"{label_of(method)}: {note}" for note in _remarks(trial, run))
         elif run:
-            notes.append(refusal(method, run))
+            say_refused(method, run)
 
     each(one, list(dict.fromkeys(methods)))
     return found, notes

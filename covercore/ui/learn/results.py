@@ -140,7 +140,7 @@ def _point(outcome: Outcome, what: str) -> tuple[float, Estimate]:
 def _early_end(outcome: Outcome) -> list[str]:
     if not outcome.ended_early:
         return []
-    fewest, most = outcome.options_had.min(), outcome.options_had.max()
-    had = f"{most}" if fewest == most else f"{fewest} to {most}"
-    runs = f"{outcome.ended_early:,} of {outcome.learning.runs:,}"
-    return [f"Runs had {had}, since {runs} ended before all were found."]
+    had = outcome.options_had
+    count = f"{had.min()} to {had.max()}" if np.ptp(had) else had[0]
+    early = f"{outcome.ended_early:,} of {counted(len(had), 'run')}"
+    return [f"{early} ended before their last discovery, so runs had {count}."]
