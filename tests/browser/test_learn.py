@@ -109,6 +109,15 @@ def test_on_the_race_track_a_click_picks_the_goal_that_hovering_names(server, pa
         settled(page)
 
 
+def test_too_much_work_is_refused_once_for_all_methods(server, page):
+    visit(server, page, learner__steps=10**8, learn__runs=10_000)
+    page.locator(".cc-waiting button").click()
+    expect(page.locator(".cc-waiting")).to_have_count(0)
+    settled(page)
+    expect(page.get_by_role("alert")).to_have_count(1)
+    expect(page.get_by_role("alert")).to_contain_text("10,000 runs could take")
+
+
 def test_settings_fit_a_phone(server, browser):
     with visiting(browser, width=390) as page:
         visit(server, page, learn__runs=2, learn__discovery="sampled")

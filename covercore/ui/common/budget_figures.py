@@ -121,10 +121,9 @@ def _line(points: Points, style: Look, **more: Any) -> list[Trace]:
 
 
 def _in_strip(points: Points, style: Look, strip_row: int) -> Trace:
-    _, marks = _line(points, style, yaxis="y2")
-    marks.pop("error_y", None)
-    marks["marker"]["symbol"] = style.marker
-    return marks | {"y": [strip_row] * len(points), "mode": "markers"}
+    level = [(size, Estimate.exact(strip_row)) for size, _ in points]
+    _, marks = _line(level, style, yaxis="y2")
+    return marks | {"mode": "markers", "text": [str(found) for _, found in points]}
 
 
 def _with_strip(drawn: Figure, rows: int) -> Figure:

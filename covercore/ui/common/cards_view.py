@@ -1,6 +1,6 @@
 """The layout that Compare and Learn share: titled cards, and a footer of notes and the CSV."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -19,8 +19,13 @@ def card(key: str, method: str, detail: str = "", title: str = "") -> DeltaGener
     return box
 
 
-def say_refused(method: str, reason: str) -> None:
-    say(f"{label_of(method)} cannot run here. {reason}", "problem")
+def say_refusals(reasons: Mapping[str, str]) -> None:
+    """Why each of these methods cannot run. What stops even no options stops them all."""
+    if "none" in reasons:
+        say(reasons["none"], "problem")
+        return
+    for method, reason in reasons.items():
+        say(f"{label_of(method)} cannot run here. {reason}", "problem")
 
 
 def footer(notes: Iterable[str]) -> DeltaGenerator:

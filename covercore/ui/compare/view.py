@@ -17,7 +17,7 @@ from covercore.study.replay import placement_of
 from covercore.study.sources import world_of
 from covercore.ui.common.budget_figures import measure_lines, measure_points, scale_notes
 from covercore.ui.common.cards import table_html
-from covercore.ui.common.cards_view import card, footer, offer_results, say_refused
+from covercore.ui.common.cards_view import card, footer, offer_results, say_refusals
 from covercore.ui.compare import controls
 from covercore.ui.compare.notes import DEFINITIONS, caveats
 from covercore.ui.shell.component import chart, say, show, use_styles
@@ -83,9 +83,8 @@ class _Panels:
         name, laplacian = self.study.compare.measure, self.study.laplacian
         with stage(0, 0.3):
             methods = self._methods() or ["none"]
-            for method, entered in zip(methods, each(self._enter, methods), strict=True):
-                if isinstance(entered, str):
-                    say_refused(method, entered)
+            entered = zip(methods, each(self._enter, methods), strict=True)
+        say_refusals({method: why for method, why in entered if isinstance(why, str)})
         with stage(0.3, 1, "Measuring at each budget"):
             rows = dict(zip(self.placed, each(self._history, list(self.placed)), strict=True))
         listed = [row for its_rows in rows.values() for row in its_rows]

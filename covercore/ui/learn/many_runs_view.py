@@ -13,7 +13,7 @@ from covercore.study.replay import goal_of
 from covercore.study.sources import world_of
 from covercore.ui.common.budget_figures import budget_lines, scale_notes
 from covercore.ui.common.cards import table_html
-from covercore.ui.common.cards_view import card, footer, offer_results, say_refused
+from covercore.ui.common.cards_view import card, footer, offer_results, say_refusals
 from covercore.ui.learn import results, trials
 from covercore.ui.learn.commands import PickGoal
 from covercore.ui.learn.figures import goal_map, shown_goals
@@ -77,7 +77,7 @@ def goals(study: Study, jobs: Jobs) -> None:
     slow = "a try of every goal" if trial.is_slow(2 * view.goal_runs * world.states) else ""
     found = jobs.run(trials.swept, trial, view.goal_runs, slow=slow)
     if isinstance(found, str):
-        say_refused(trial.method, found)
+        say_refusals({trial.method: found})
     if not isinstance(found, tuple):
         return
     placed, sweep = found
@@ -107,16 +107,16 @@ def _train(
 ) -> list[Outcome]:
     """The trials that ran. Each method's first refusal is shown, and speaks for the rest."""
     outcomes = []
-    refused: set[str] = set()
+    reasons: dict[str, str] = {}
 
     def one(trial: Trial) -> None:
         slow = trial.is_slow(runs) or (sweeping and is_whole_set(trial.method))
         found = jobs.run(trials.trained, trial, runs, slow=label_of(trial.method) if slow else "")
         if isinstance(found, Learning):
             outcomes.append(Outcome(trial, found))
-        elif found and trial.method not in refused:
-            refused.add(trial.method)
-            say_refused(trial.method, found)
+        elif found:
+            reasons.setdefault(trial.method, found)
 
     each(one, planned)
+    say_refusals(reasons)
     return outcomes

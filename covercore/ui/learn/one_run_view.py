@@ -10,7 +10,7 @@ from covercore.base.text import counted
 from covercore.experiments.comparison import label_of
 from covercore.learning.inspection import Inspection
 from covercore.study.model import Study
-from covercore.ui.common.cards_view import card, footer, say_refused
+from covercore.ui.common.cards_view import card, footer, say_refusals
 from covercore.ui.learn import figures
 from covercore.ui.learn.controls import shown_episode, shown_run
 from covercore.ui.learn.trials import Trial, inspected
@@ -85,6 +85,7 @@ def _inspect(
 ) -> tuple[list[tuple[Trial, Inspection]], list[str]]:
     found = []
     notes: list[str] = []
+    reasons: dict[str, str] = {}
 
     def one(method: str) -> None:
         trial = Trial.of(study, method)
@@ -94,9 +95,10 @@ def _inspect(
             found.append((trial, run))
             notes.extend(f"{label_of(method)}: {note}" for note in _remarks(trial, run))
         elif run:
-            say_refused(method, run)
+            reasons[method] = run
 
     each(one, list(dict.fromkeys(methods)))
+    say_refusals(reasons)
     return found, notes
 
 
