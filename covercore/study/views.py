@@ -79,8 +79,11 @@ class LessonsView(Frozen):
 
     lesson: int = Field(default=1, ge=0, le=999)
     step: int = Field(default=1, ge=0, le=999)
-    guesses: dict[str, int | None] = {}  # None: revealed with no guess
-    choices: dict[str, dict[str, JsonValue]] = {}
+    # None: revealed with no guess.
+    guesses: dict[str, int | None] = Field(default={}, max_length=200)
+    choices: dict[str, Annotated[dict[str, JsonValue], Field(max_length=20)]] = Field(
+        default={}, max_length=200
+    )
 
 
 class ChallengeView(Frozen):

@@ -12,7 +12,6 @@ from covercore.figures.marks import GAP, Shading
 from covercore.figures.positions import positions
 from covercore.figures.style import DIVERGING, INK, MUTED, Figure, Trace, axis, figure, look, packed
 from covercore.graph.cuts import cut_edges
-from covercore.graph.hitting import hitting_times
 from covercore.options.placement import Placement
 
 ACCENT = look("covering").colour
@@ -30,15 +29,15 @@ def plain_map(placed: Placement, shading: Shading | None = None, **settings: Any
 
 
 def walk_map(placed: Placement, walk: Ints) -> Figure:
-    """The walk as a thread, shaken a little so that its many passes show."""
+    """The walk as a line, with jitter so that its many passes show."""
     xy = positions(placed.world)
     x, y = (xy[walk] + np.random.default_rng(0).uniform(-0.27, 0.27, (len(walk), 2))).T
     line = {"color": "rgba(31,37,48,0.5)", "width": 1.2}
-    thread = {"type": "scatter", "mode": "lines", "x": packed(x), "y": packed(y), "line": line}
+    trail = {"type": "scatter", "mode": "lines", "x": packed(x), "y": packed(y), "line": line}
     marker = {"size": 17, "color": ACCENT, "line": {"color": "#ffffff", "width": 2}}
     walker = {"type": "scatter", "mode": "markers", "x": [x[-1]], "y": [y[-1]], "marker": marker}
     visits = np.bincount(walk, minlength=placed.world.states).astype(float)
-    extra = [trace | {"hoverinfo": "skip"} for trace in (thread, walker)]
+    extra = [trace | {"hoverinfo": "skip"} for trace in (trail, walker)]
     return plain_map(placed, Shading(visits, "Visits", False, bar=True), goal=(), extra=extra)
 
 
@@ -62,14 +61,9 @@ def cut_map(placed: Placement, side: Bools) -> Figure:
     return drawn
 
 
-def hard_to_hit(rivals: Sequence[Placement]) -> list[Figure]:
-    """Boards on one scale, shaded by each state's hitting time, averaged over starts."""
-    times = [hitting_times(one.graph, np.arange(one.world.states)).mean(axis=1) for one in rivals]
-    maps = []
-    for one, steps in zip(rivals, times, strict=True):
-        maps.append(plain_map(one, Shading(steps, "Steps to hit", signed=False)))
-        maps[-1].data[0].update(zmin=np.min(times), zmax=np.max(times))
-    return maps
+def marked_map(placed: Placement, marked: Bools, label: str) -> Figure:
+    """The marked states are dark, and the rest pale."""
+    return plain_map(placed, Shading(marked.astype(float), label, signed=False))
 
 
 def chord_drawing(placed: Placement) -> Figure:

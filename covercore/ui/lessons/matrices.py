@@ -14,7 +14,7 @@ from covercore.ui.lessons.sketch import Sketch
 _RADIUS = 100
 
 
-def sketch_html(sketch: Sketch, shown: Sequence[str], held: int | None = None) -> str:
+def sketch_html(sketch: Sketch, shown: Sequence[str], selected: int | None = None) -> str:
     """`shown` names the parts beside the graph: any of "A", "D", "L" and "spectrum"."""
     parts = {
         "A": _matrix(sketch, "A", "adjacency", sketch.adjacency),
@@ -22,12 +22,12 @@ def sketch_html(sketch: Sketch, shown: Sequence[str], held: int | None = None) -
         "L": _matrix(sketch, "L", "= D − A", sketch.laplacian),
         "spectrum": _spectrum(sketch),
     }
-    return _graph(sketch, held) + "".join(parts[name] for name in shown)
+    return _graph(sketch, selected) + "".join(parts[name] for name in shown)
 
 
-def _graph(sketch: Sketch, held: int | None) -> str:
-    turns = np.pi * (2 / 3 + 2 * np.arange(len(sketch.names)) / len(sketch.names))
-    xy = (_RADIUS * np.column_stack([np.cos(turns), -np.sin(turns)])).round(1)
+def _graph(sketch: Sketch, selected: int | None) -> str:
+    angles = np.pi * (2 / 3 + 2 * np.arange(len(sketch.names)) / len(sketch.names))
+    xy = (_RADIUS * np.column_stack([np.cos(angles), -np.sin(angles)])).round(1)
     marks = []
     for a, b in sorted(sketch.pairs, key=lambda pair: pair in sketch.edges):
         line = f'd="M{xy[a, 0]},{xy[a, 1]}L{xy[b, 0]},{xy[b, 1]}"'
@@ -39,8 +39,9 @@ def _graph(sketch: Sketch, held: int | None) -> str:
     for state, (name, (x, y), piece) in enumerate(
         zip(sketch.names, xy, sketch.pieces, strict=True)
     ):
+        look = f"piece-{piece} selected" if state == selected else f"piece-{piece}"
         marks.append(
-            f'<g class="state piece-{piece}{" held" * (state == held)}" data-send="[{state}]" '
+            f'<g class="state {look}" data-send="[{state}]" '
             f'transform="translate({x},{y})"><circle r="17"/><text>{name}</text></g>'
         )
     return (
@@ -72,7 +73,7 @@ def _matrix(sketch: Sketch, letter: str, meaning: str, entries: Ints) -> str:
 def _spectrum(sketch: Sketch) -> str:
     """No eigenvalue is larger than the number of states, so that is the scale."""
     bars = "".join(
-        f'<div class="{"zero" * int(value == 0)}"><output>{value:.3g}</output>'
+        f'<div class="{"" if value else "zero"}"><output>{value:.3g}</output>'
         f'<i style="height:{62 * value / len(sketch.names):.1f}%"></i>λ{subscript(number)}</div>'
         for number, value in enumerate(sketch.eigenvalues, 1)
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covercore.base.arrays import Floats, Ints
+from covercore.base.arrays import Bools, Floats, Ints
 from covercore.base.cache import cached
 from covercore.base.estimate import Estimate
 from covercore.base.progress import each
@@ -21,6 +21,7 @@ WALKS = 1_000
 RUNS = 1_000
 _LONGEST_WALK = 100_000  # dozens of cover times, on the lessons' worlds
 _RANDOM_SETS = 30
+_LAST_SEEN_WALKS = 20_000  # enough to give a share to the nearest per cent
 
 
 def one_walk(placed: Placement, number: int) -> Ints:
@@ -34,6 +35,19 @@ def discovery_times(placed: Placement) -> Ints:
     """Walks by states: the step at which each walk saw its first, second, … last new state."""
     walks = (one_walk(placed, number) for number in range(WALKS))
     return np.array([np.sort(np.unique(walk, return_index=True)[1]) for walk in walks])
+
+
+@cached
+def last_seen(placed: Placement) -> Ints:
+    """The state that each walk saw last. The walks start at every state in turn."""
+    graph = placed.graph
+    seeds = (derive_seed(0, "last seen", number) for number in range(_LAST_SEEN_WALKS))
+    return np.array(
+        [
+            sample_walk(graph, number % graph.states, _LONGEST_WALK, seed)[-1]
+            for number, seed in enumerate(seeds)
+        ]
+    )
 
 
 @cached
@@ -51,8 +65,10 @@ def random_sets(world: World, options: int) -> list[tuple[Graph, Estimate]]:
 def with_and_without(placed: Placement, goal: GoalSpec, intra_option: bool) -> dict[str, Learning]:
     """The same agents on the same goals, with no options and with these."""
     learner = Learner(intra_option=intra_option)
-    rivals = {"none": placed.after(0), placed.steps[-1].method: placed}
-    return {name: learn(one, goal=goal, runs=RUNS, learner=learner) for name, one in rivals.items()}
+    placements = {"none": placed.after(0), placed.steps[-1].method: placed}
+    return {
+        name: learn(one, goal=goal, runs=RUNS, learner=learner) for name, one in placements.items()
+    }
 
 
 def return_gained(results: dict[str, Learning]) -> Estimate:
@@ -60,7 +76,7 @@ def return_gained(results: dict[str, Learning]) -> Estimate:
     return with_options.gain_over(without)
 
 
-def stretch(graph: Graph, xy: Floats) -> float:
+def squared_lengths(graph: Graph, xy: Floats) -> float:
     """The edges' squared lengths, summed, once the drawing is centred and its axes orthonormal."""
     axes = np.linalg.qr(xy - xy.mean(axis=0))[0]
     return float(np.vdot(axes, graph.laplacian() @ axes))
@@ -79,3 +95,9 @@ def edge_kinds(graph: Graph) -> dict[str, Ints]:
     squares = walks - (graph.degrees[a] + graph.degrees[b] - 1)
     kinds = {"In mid-room": 2, "At doors": 0, "Along walls": 1}
     return {name: edges[squares == count] for name, count in kinds.items()}
+
+
+def bare_corners(placed: Placement) -> Bools:
+    """The corners of a map's rooms that no added edge touches."""
+    in_room = np.isin(np.arange(placed.world.states), edge_kinds(placed.graph.base)["Along walls"])
+    return in_room & (placed.graph.degrees == 2)

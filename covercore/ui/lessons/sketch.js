@@ -1,13 +1,13 @@
-// Shows the HTML of `figures.matrices`, and sends what is pressed.
+// Shows the HTML of `matrices.py`, and sends `press` with the states that were pressed.
 
-export default function (element, { html, inert }, { send }) {
-  const focused = element.contains(document.activeElement) && document.activeElement.dataset.send;
-  Object.assign(element, { className: "cc-sketch", innerHTML: html });
-  element.classList.toggle("inert", inert);
-  for (const button of element.querySelectorAll("button")) button.disabled = inert;
-  if (focused) element.querySelector(`button[data-send="${focused}"]`)?.focus();
-  element.onclick = (event) => {
-    const pressed = event.target.closest("[data-send]");
-    if (pressed) send(JSON.parse(pressed.dataset.send));
+import patch from "../shell/markup.js";
+
+export default function (element, { html, press }, tools) {
+  patch(element, html, tools);
+  element.className = press ? "cc-sketch" : "cc-sketch inert";
+  for (const button of element.querySelectorAll("button")) button.disabled = !press;
+  element.onclick = ({ target }) => {
+    const pressed = target.closest("[data-send]");
+    if (press && pressed) tools.send({ ...press, value: JSON.parse(pressed.dataset.send) });
   };
 }

@@ -1,6 +1,8 @@
-// Scrolls to the top whenever its data changes, so that a new step is read from its beginning.
+// Scrolls to the top whenever its data changes, so that a new slide is read from its beginning.
+
+import { scrollToTop } from "../shell/internals.js";
 
 export default function (element) {
   element.className = "cc-unseen";
-  document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  scrollToTop();
 }

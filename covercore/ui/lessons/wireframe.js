@@ -1,4 +1,4 @@
-// Draws the data of `figures.wireframe` on a 2D canvas: it swings, or morphs, and can be turned.
+// Draws the data of `wireframe.py` on a 2D canvas: it swings, or morphs, and can be turned.
 
 const HOLD = 0.7, MORPH = 2.4; // seconds
 const SPIN = 0.3; // radians per second
@@ -102,7 +102,7 @@ export default function (element, { shape, label }, { still, current }) {
     play(!playing);
   };
   for (const input of inputs) input.oninput = () => take({ [input.name]: input.valueAsNumber });
-  canvas.classList.toggle("turns", Boolean(shape.view));
+  canvas.classList.toggle("turnable", Boolean(shape.view));
   canvas.onpointermove = ({ buttons, movementX, movementY }) => {
     if (!buttons || !shape.view) return;
     take({ turn: wrapped(pose.turn + movementX / 120), tilt: Math.min(Math.max(pose.tilt - movementY / 120, 0), Math.PI) });

@@ -28,8 +28,8 @@ def map_points(world: World) -> Floats:
 
 def ring_points(states: int) -> Floats:
     """The states round a circle, in no order."""
-    turns = 2 * np.pi * np.random.default_rng(0).permutation(states) / states
-    return np.column_stack([np.cos(turns), np.sin(turns)])
+    angles = 2 * np.pi * np.random.default_rng(0).permutation(states) / states
+    return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def still(graph: Graph, points: Floats, shade: Floats) -> Wireframe:

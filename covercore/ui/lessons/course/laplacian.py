@@ -2,8 +2,9 @@
 
 from covercore.base.text import counted
 from covercore.study.model import Study
+from covercore.ui.lessons.choices import Choices
 from covercore.ui.lessons.matrices import sketch_html
-from covercore.ui.lessons.parts import Hand, Lesson, Question, Scene, Step
+from covercore.ui.lessons.parts import Lesson, Question, Scene, Slide
 from covercore.ui.lessons.sketch import Sketch
 
 BRIDGE = (2, 3)
@@ -17,23 +18,14 @@ _ENERGY = r"""
     This is never negative, and it is zero just when $x$ is constant on each connected piece."""
 
 
-def _edited(hand: Hand, first: Sketch, *shown: str) -> tuple[Sketch, dict[str, str]]:
-    """The learner's graph, and its figure. Two presses on states count as one on their edge."""
-
-    def press(states: list[int]) -> None:
-        ends = {*hand.values.pop("held", ())} ^ {*states} if len(states) == 1 else {*states}
-        hand.values["held"] = tuple(ends) if len(ends) == 1 else ()
-        if len(ends) == 2:
-            hand.values["sketch"] = hand.values.get("sketch", first).toggled(*ends)
-
-    hand.on_pick = press
-    hand.button("Reset the graph", hand.values.clear)
-    sketch, held = hand.values.get("sketch", first), next(iter(hand.values.get("held", ())), None)
-    return sketch, {"The graph and its matrices": sketch_html(sketch, shown, held)}
+def _edited(choices: Choices, first: Sketch, *shown: str) -> tuple[Sketch, dict[str, str]]:
+    """The reader's graph, and its figure."""
+    sketch, selected = choices.graph(first)
+    return sketch, {"The graph and its matrices": sketch_html(sketch, shown, selected)}
 
 
-def adjacency(hand: Hand) -> Scene:
-    sketch, figure = _edited(hand, TRIANGLES, "A")
+def adjacency(choices: Choices) -> Scene:
+    sketch, figure = _edited(choices, TRIANGLES, "A")
     return Scene(
         f"""To compute with a graph, write it as a table. The **adjacency matrix A** has a row and
         a column for each state, with a 1 where two states are joined.
@@ -48,8 +40,8 @@ def adjacency(hand: Hand) -> Scene:
     )
 
 
-def degrees(hand: Hand) -> Scene:
-    sketch, figure = _edited(hand, TRIANGLES, "A", "D", "L")
+def degrees(choices: Choices) -> Scene:
+    sketch, figure = _edited(choices, TRIANGLES, "A", "D", "L")
     return Scene(
         f"""The **degree matrix D** counts each state's neighbours, down its diagonal. State
         {sketch.names[0]} has {sketch.degree_matrix[0, 0]}.
@@ -63,8 +55,8 @@ def degrees(hand: Hand) -> Scene:
     )
 
 
-def eigenvalues(hand: Hand) -> Scene:
-    sketch, figure = _edited(hand, TRIANGLES, *_ALL)
+def eigenvalues(choices: Choices) -> Scene:
+    sketch, figure = _edited(choices, TRIANGLES, *_ALL)
     return Scene(
         f"""L has {len(sketch.names)} real **eigenvalues**, and none is negative. The first is
         always zero: give every state the same value, and none differs from its neighbours.
@@ -89,15 +81,15 @@ def how_many_zeros() -> Question:
     )
 
 
-def pieces(hand: Hand) -> Scene:
-    if not hand.revealed:
+def pieces(choices: Choices) -> Scene:
+    if not choices.revealed:
         a, b = (TRIANGLES.names[end] for end in BRIDGE)
         return Scene(
             f"""The edge {a}–{b} is a bridge: it is all that holds the two triangles together.
             With it, λ₂ is {TRIANGLES.eigenvalues[1]:.3g}.""",
             {"The graph and its matrices": sketch_html(TRIANGLES, _ALL)},
         )
-    sketch, figure = _edited(hand, TRIANGLES.toggled(*BRIDGE), *_ALL)
+    sketch, figure = _edited(choices, TRIANGLES.toggled(*BRIDGE), *_ALL)
     return Scene(
         f"""There is **one zero for each piece**, since each piece can take a constant value of
         its own. This graph is in {counted(len(set(sketch.pieces)), "piece")}, and has
@@ -105,19 +97,20 @@ def pieces(hand: Hand) -> Scene:
 
         So λ₂ is above zero exactly when the graph is connected.
 
-        *Break off another piece.*""",
+        *Add or remove edges, and count again.*""",
         figure,
         formula=_ENERGY,
     )
 
 
-def connectivity(hand: Hand) -> Scene:
-    sketch, figure = _edited(hand, TRIANGLES, *_ALL)
+def connectivity(choices: Choices) -> Scene:
+    sketch, figure = _edited(choices, TRIANGLES, *_ALL)
     now, best = sketch.eigenvalues[1], TRIANGLES.best_addition().eigenvalues[1]
     one_more = len(sketch.edges - TRIANGLES.edges) == 1 and sketch.edges > TRIANGLES.edges
-    task = f"*Add just one edge. The best choice lifts λ₂ to {best:.3g}. Can you find it?*"
+    task = "Add just one edge" if sketch == TRIANGLES else "Reset, and add just one edge"
+    task = f"*{task}. The best choice lifts λ₂ to {best:.3g}. Can you find it?*"
     if one_more and now == best:
-        task = "**That is the best there is:** it joins two states far from the bridge."
+        task = "**No one edge does better:** the new edge joins two states far from the bridge."
     return Scene(
         f"""λ₂ says more than whether a graph is connected. It says how well, which is why it is
         called the **algebraic connectivity**.
@@ -139,10 +132,10 @@ LESSON = Lesson(
     "The Laplacian",
     "From graph to Laplacian",
     (
-        Step("A graph is a matrix", adjacency),
-        Step("Degrees minus edges", degrees),
-        Step("The spectrum", eigenvalues),
-        Step("Cut the bridge", pieces, how_many_zeros),
-        Step("λ₂ measures connection", connectivity),
+        Slide("A graph is a matrix", adjacency),
+        Slide("Degrees minus edges", degrees),
+        Slide("The spectrum", eigenvalues),
+        Slide("Cut the bridge", pieces, how_many_zeros),
+        Slide("λ₂ measures connection", connectivity),
     ),
 )

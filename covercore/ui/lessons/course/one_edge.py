@@ -4,27 +4,30 @@ from covercore.base.arrays import Floats
 from covercore.base.estimate import significant
 from covercore.figures.spectral import eigenvector_shading, low_spectrum
 from covercore.graph.graph import Edge
-from covercore.options.discovery import add_pair, add_step
+from covercore.graph.spectrum import same_lambda2
+from covercore.options.discovery import add_step
 from covercore.options.placement import Placement
 from covercore.study.model import Study
 from covercore.study.replay import placement_of
 from covercore.study.sources import MapSource
 from covercore.ui.common.headline import Headline
-from covercore.ui.explore.story import explain
 from covercore.ui.lessons.charts import gain_cloud
+from covercore.ui.lessons.choices import Choices
 from covercore.ui.lessons.every_pair import gains
 from covercore.ui.lessons.maps import plain_map
 from covercore.ui.lessons.parts import (
     PAIRS,
-    Hand,
+    Figures,
     Lesson,
     Question,
     Scene,
-    Step,
+    Slide,
     built,
+    chosen_pair,
     covering,
     direction,
     example,
+    no_edge,
 )
 
 # Four-room's λ₃ is so near its λ₂ that most pairs gain alike. These worlds have a wider gap.
@@ -52,25 +55,27 @@ def _share(placed: Placement) -> float:
     return every.real[every.place(_extremes(placed))] / every.real.max()
 
 
-def _joined(hand: Hand, default: Edge) -> tuple[dict, int | None]:
-    """The map with the learner's pair, and its place among the gains, if it is a new edge."""
+def _joined(choices: Choices, default: Edge) -> tuple[Figures, int | None]:
+    """The map with the reader's pair, and its place among the gains, if it is a new edge."""
     rooms = _rooms()
-    a, b = hand.states(rooms.world, {"From": default[0], "To": default[1]})
-    is_new = a != b and not rooms.graph.joins(a, b)
-    shown = add_pair(rooms, *rooms.world.named([a, b])) if is_new else rooms
-    figure = plain_map(shown, eigenvector_shading(rooms), selected=[a, b])
-    return {"Three rooms": figure}, gains(rooms.graph).place((a, b)) if is_new else None
+    pair, shown = chosen_pair(choices, rooms, default)
+    figure = plain_map(shown, eigenvector_shading(rooms), selected=pair)
+    return {"Three rooms": figure}, gains(rooms.graph).place(pair) if shown.steps else None
 
 
 def _of_pair(label: str, values: Floats, place: int | None) -> Headline:
-    return Headline(label, "–" if place is None else significant(values[place]))
+    return (
+        Headline(label, "–", "no new edge")
+        if place is None
+        else Headline(label, significant(values[place]))
+    )
 
 
-def your_turn(hand: Hand) -> Scene:
+def best_edge(choices: Choices) -> Scene:
     rooms = _rooms()
     every = gains(rooms.graph)
-    figure, place = _joined(hand, (rooms.world.index("0,2"), rooms.world.index("0,5")))
-    rank = Headline("Its rank", "–", "not a new edge")
+    figure, place = _joined(choices, (rooms.world.index("0,2"), rooms.world.index("0,5")))
+    rank = Headline("Its rank", "–")
     if place is not None:
         rank = Headline("Its rank", f"{every.rank(place):,}", f"of {len(every.real):,}")
     return Scene(
@@ -89,20 +94,25 @@ def your_turn(hand: Hand) -> Scene:
     )
 
 
-def first_order(hand: Hand) -> Scene:
+def first_order(choices: Choices) -> Scene:
     rooms = _rooms()
     every, extremes = gains(rooms.graph), _extremes(rooms)
-    figure, place = _joined(hand, extremes)
+    figure, place = _joined(choices, extremes)
+    yours = "Your pair is no new edge"
+    if place is not None:
+        yours = f"The pair shown earns **{every.real[place] / every.real.max():.0%}**"
+    earned = f"Here that earns **{_share(rooms):.0%}** of the best gain."
+    if place != every.place(extremes):
+        earned = f"Here that earns {_share(rooms):.0%} of the best gain. {yours}."
     return Scene(
         f"""A new spring stiffens the slowest swing by as much as that swing stretches it. To
         first order, λ₂ gains the **squared difference of v₂** between its ends.
 
-        So **covering options** join the two extremes of v₂. Here that earns
-        **{_share(rooms):.0%}** of the best gain. It is only an estimate, though: in a world of two
-        rooms it earns {_share(_rooms(TWO_ROOMS)):.0%}.
+        So **covering options** join the two extremes of v₂. {earned} It is only an
+        estimate: in a world of two rooms the extremes earn {_share(_rooms(TWO_ROOMS)):.0%}.
 
         *Each dot is a possible edge. Click two states to find theirs.*""",
-        figure | {"Every possible edge": gain_cloud(every, place)},
+        {**figure, "Every possible edge": gain_cloud(every, place)},
         [
             _of_pair("First-order estimate", every.first_order, place),
             _of_pair("Real gain", every.real, place),
@@ -115,20 +125,20 @@ def first_order(hand: Hand) -> Scene:
     )
 
 
-def theorem(hand: Hand) -> Scene:
+def theorem(choices: Choices) -> Scene:
     rooms = _rooms()
     every, values = gains(rooms.graph), rooms.spectrum.values
-    figure, place = _joined(hand, _extremes(rooms))
+    figure, place = _joined(choices, _extremes(rooms))
     gap, below = values[2] - values[1], (every.real < every.guaranteed - 1e-12).sum()
     return Scene(
-        f"""An estimate is not a promise. The paper's **Theorem&nbsp;2** gives one: joining the
-        extremes raises λ₂ by at least a floor F. It is a cautious floor. Of these
+        f"""An estimate is not a promise. The paper's **Theorem 2** gives one: a new edge
+        raises λ₂ by at least a floor F. It is a cautious floor. Of these
         {len(every.real):,} edges, {below or "none"} fall below it.
 
         There is a ceiling too. One edge can never lift λ₂ past the old **λ₃**.
 
         Floor and ceiling both depend on the gap between λ₂ and λ₃. What if there is none?""",
-        figure | {"Floor and ceiling": gain_cloud(every, place, gap)},
+        {**figure, "Floor and ceiling": gain_cloud(every, place, gap)},
         [
             _of_pair("Floor F", every.guaranteed, place),
             _of_pair("≤ real gain", every.real, place),
@@ -147,7 +157,7 @@ def will_it_rise() -> Question:
     return Question("Join opposite corners. What does λ₂ do?", answers, direction(change))
 
 
-def _with_spectrum(placed: Placement) -> tuple[dict, list[Headline]]:
+def _with_spectrum(placed: Placement) -> tuple[Figures, list[Headline]]:
     figures = {
         "The grid": plain_map(placed, eigenvector_shading(placed)),
         "The low spectrum": low_spectrum(placed, 5),
@@ -156,39 +166,45 @@ def _with_spectrum(placed: Placement) -> tuple[dict, list[Headline]]:
     return figures, [Headline("λ₂", second), Headline("λ₃", third)]
 
 
-def stall(hand: Hand) -> Scene:
+def stall(choices: Choices) -> Scene:
     grid = built("grid")
-    if not hand.revealed:
+    if not choices.revealed:
         return Scene(
             f"""A square grid swings just as slowly from top to bottom as from side to side. So λ₂
             and λ₃ are **the same number**, {significant(grid.lambda2)}.""",
             *_with_spectrum(grid),
         )
-    a, b = hand.states(grid.world, dict(zip(("From", "To"), _extremes(grid), strict=True)))
-    if a != b and not grid.graph.joins(a, b):
-        grid = add_pair(grid, *grid.world.named([a, b]))
+    pair, joined = chosen_pair(choices, grid, _extremes(grid))
+    effect = "The edge lifts one copy of the eigenvalue, and **the other remains λ₂**."
     return Scene(
-        """Any blend of the two slowest swings is just as slow. One blend has the same value at both
-        ends of the new edge, and never stretches it.
+        f"""Any blend of the two slowest swings is just as slow. One blend has the same value at
+        both ends of a new edge, and never stretches it.
 
-        The edge lifts one copy of the eigenvalue, and **the other remains λ₂**.
+        {effect if joined.steps else no_edge(grid, pair)}
 
-        *Click any two states. None does better.*""",
-        *_with_spectrum(grid),
+        *Click any two states. No pair raises λ₂.*""",
+        *_with_spectrum(joined),
         _INTERLACING,
     )
 
 
-def repeat(hand: Hand) -> Scene:
-    steps = covering(hand.slider("Edges added", 1, 2 * PAIRS, 2))
+def repeat(choices: Choices) -> Scene:
+    steps = covering(choices.slider("Edges added", 1, 2 * PAIRS, 2))
     grid = built("grid", steps)
+    before, after = grid.after(len(steps) - 1).lambda2, grid.lambda2
+    effect = f"**raises** λ₂ from {significant(before)} to {significant(after)}"
+    if same_lambda2(before, after):
+        effect = f"**stalls**: λ₂ was repeated, and stays at {significant(after)}"
+    a, b = grid.world.named(grid.graph.added[-1])
     return Scene(
         f"""A stalled step is not wasted: it leaves a single copy for the next edge to lift.
 
         That is the whole algorithm. **Find v₂, join its extremes, and repeat.** When λ₂ is
         repeated, take the two states farthest apart in its whole eigenspace.
 
-        > {explain(grid)}""",
+        Edge {len(steps)} joins {a} and {b}. It {effect}.
+
+        *Slide through the edges.*""",
         *_with_spectrum(grid),
         _INTERLACING,
         example("grid", steps),
@@ -199,10 +215,10 @@ LESSON = Lesson(
     "One edge",
     "One edge at a time",
     (
-        Step("Where would you put it?", your_turn),
-        Step("Why join the extremes", first_order),
-        Step("A floor and a ceiling", theorem),
-        Step("A repeated eigenvalue", stall, will_it_rise),
-        Step("Join, and repeat", repeat),
+        Slide("Where would you put it?", best_edge),
+        Slide("Why join the extremes", first_order),
+        Slide("A floor and a ceiling", theorem),
+        Slide("A repeated eigenvalue", stall, will_it_rise),
+        Slide("Join, and repeat", repeat),
     ),
 )

@@ -1,28 +1,32 @@
 """Lesson 7: what a shortcut costs an agent, and when it helps learning."""
 
 from covercore.base.estimate import Estimate
-from covercore.figures.curves import learning_curves
+from covercore.base.text import counted
+from covercore.figures.curves import Curve, learning_curves
 from covercore.learning.result import Learning
 from covercore.learning.settings import PAPER_LEARNER, RANDOM, GoalSpec
 from covercore.measures import first_visit_steps
-from covercore.options.discovery import add_pair
+from covercore.options.routes import point_option
 from covercore.ui.common.headline import Headline
 from covercore.ui.lessons.charts import first_visit_line
+from covercore.ui.lessons.choices import Choices
 from covercore.ui.lessons.maps import plain_map, route_line
 from covercore.ui.lessons.parts import (
     PAIRS,
-    Hand,
     Lesson,
     Question,
     Scene,
-    Step,
+    Slide,
     built,
+    chosen_pair,
     covering,
     direction,
     example,
+    no_edge,
 )
 from covercore.ui.lessons.samples import RUNS, return_gained, with_and_without
 
+_LAST_EPISODES = 10
 _SMDP = r"""
     An option that runs for $k$ moves from $s$ to $s'$, and earns the discounted reward $r$, is
     learned as one long action:
@@ -34,29 +38,28 @@ _SMDP += f"""
     Here α = {PAPER_LEARNER.alpha}, γ = {PAPER_LEARNER.gamma} and ε = {PAPER_LEARNER.epsilon}."""
 
 
-def route(hand: Hand) -> Scene:
-    rooms = built("four-room")
+def route(choices: Choices) -> Scene:
     first = built("four-room", covering(1)).graph.added[0]
-    a, b = hand.states(rooms.world, {"From": first[0], "To": first[1]})
-    numbers, lines = [Headline("On the graph", "–", "not a new edge")], []
-    if a != b and not rooms.graph.joins(a, b):
-        rooms = add_pair(rooms, *rooms.world.named([a, b]))
+    pair, rooms = chosen_pair(choices, built("four-room"), first)
+    numbers, lines, cost = [Headline("On the graph", "–", "no new edge")], [], no_edge(rooms, pair)
+    if rooms.options:
         way = rooms.options[0].route
         lines = [route_line(rooms, way)]
         numbers = [
             Headline("On the graph", "1", "step"),
             Headline("In the world", str(len(way) - 1), "moves"),
         ]
+        cost = f"This one takes {len(way) - 1} moves. Each costs time, but also visits a state."
     return Scene(
-        """So far a shortcut has been crossed in one step. But an agent cannot jump through walls.
+        f"""So far a shortcut has been crossed in one step. But an agent cannot jump through walls.
 
         What it can have is an **option**: a routine that starts in one state, and walks to
         another without dithering. Each edge stands for a pair of them, one each way.
 
-        Every move on the way costs time, but it also visits a state.
+        {cost}
 
         *Click two states to see the route.*""",
-        {"An option's route": plain_map(rooms, extra=lines, selected=[a, b])},
+        {"An option's route": plain_map(rooms, extra=lines, selected=pair)},
         numbers,
         r"""An option is a triple $(\mathcal{I}, \pi, \beta)$: where it can start, how it acts, and
         where it stops. A point option from $a$ to $b$ follows a shortest route, with
@@ -65,28 +68,32 @@ def route(hand: Hand) -> Scene:
     )
 
 
-def real_cost(hand: Hand) -> Scene:
+def real_cost(choices: Choices) -> Scene:
     most = built("four-room", covering(3 * PAIRS))
     steps = [first_visit_steps(most.after(pairs)) for pairs in range(len(most.steps) + 1)]
-    pairs = hand.slider("Pairs of options", 0, len(most.steps), PAIRS)
-    rooms = most.after(pairs)
+    pairs = choices.slider("Pairs of options", 0, len(most.steps), PAIRS)
+    rooms, none, now = most.after(pairs), round(steps[0].value), round(steps[pairs].value)
+    effect = f"With no options, the wait is **{none}** moves."
+    if pairs:
+        effect = f"""Options still pay. With {counted(pairs, "pair")}, the wait falls from {none}
+        to **{now}** moves."""
+    if rest := len(most.steps) - pairs:
+        effect += f" Adding {counted(rest, 'pair')} would save {now - round(steps[-1].value)}."
     return Scene(
         f"""So charge for every move, bumps into walls included. Hide a reward in a random state,
         and count the moves that a random agent makes before it first stands there. These are its
         **first-visit steps**.
 
-        Options still pay. With {PAIRS} pairs, the wait falls from {steps[0].value:.0f} to
-        **{steps[PAIRS].value:.0f}** moves. The next {len(most.steps) - PAIRS} pairs save only
-        {steps[PAIRS].value - steps[-1].value:.0f} more.
+        {effect}
 
-        *Add more pairs.*""",
+        *Slide along the curve. The first pairs save the most.*""",
         {
             "The options": plain_map(rooms, goal=()),
             "First-visit steps": first_visit_line(steps, pairs),
         },
         [
-            Headline("With no options", f"{steps[0].value:.0f}", "moves"),
-            Headline("With these", f"{steps[pairs].value:.0f}", "moves"),
+            Headline("With no options", str(none), "moves"),
+            Headline("With these", str(now), "moves"),
         ],
         r"""The agent chooses uniformly among its moves and the options that can start where it
         stands. If $T_j$ counts its moves until it first stands on $j$, the figure is
@@ -110,49 +117,69 @@ def _returns(results: dict[str, Learning]) -> list[Headline]:
 
 def _signed(change: Estimate) -> tuple[str, str]:
     value, interval = change.parts()
-    return f"{'+' * (change.value > 0)}{value.replace('-', '−')}", interval
+    return f"+{value}" if change.value > 0 else value.replace("-", "−"), interval
+
+
+def _gain_direction(results: dict[str, Learning]) -> int:
+    change = return_gained(results)
+    return direction(change.value, change.ci95 or 0)
+
+
+def _curve(choices: Choices) -> Curve:
+    curves: dict[str, Curve] = {"Return": "return", "Steps per episode": "steps"}
+    return choices.choice("Curve", curves)
+
+
+def _final_moves(results: dict[str, Learning]) -> list[str]:
+    """The mean length of the last episodes."""
+    return [f"{result.steps[:, -_LAST_EPISODES:].mean():.0f}" for result in results.values()]
 
 
 def _waits(results: dict[str, Learning]) -> list[str]:
     return [result.steps_to_first_reward.parts()[0] for result in results.values()]
 
 
-def corner(hand: Hand) -> Scene:
+def corner(choices: Choices) -> Scene:
     rooms = built("four-room", covering())
     world = rooms.world
-    (goal,) = hand.states(world, {"Goal": world.goal[0]}, barred=world.start)
-    without, with_options = _waits(_results(world.goal))
+    (goal,) = choices.states(world, {"Goal": int(world.goal[0])}, barred=world.start)
+    results = _results((goal,))
+    (wait_without, wait), (moves_without, moves) = _waits(results), _final_moves(results)
+    verdict = ("lose", "make no clear difference", "win")[_gain_direction(results)]
+    shortest = counted(len(point_option(world, world.start, goal).route) - 1, "move")
+    why = f"""The shortest route has {shortest}. The last episodes average **{moves}** with options,
+        and {moves_without} without."""
+    if any((option.start, option.end) == (world.start, goal) for option in rooms.options):
+        why = """But look at the map. One option runs from the start straight to that goal, which is
+        hardly a fair test."""
     return Scene(
         f"""Now let the agent learn, by Q-learning. Each curve is the mean of {RUNS:,} agents.
 
-        With the goal in the far corner, options win easily. The first reward comes after about
-        **{with_options} moves** instead of {without}.
+        With the goal at {world.names[goal]}, options **{verdict}** on total return. The first
+        reward takes **{wait} moves** with them, and {wait_without} without.
 
-        But look at the map. One option runs from the start straight to that corner, which is
-        hardly a fair test.
+        {why}
 
         *Click a state to move the goal.*""",
         {
             "The task": plain_map(rooms, goal=[goal]),
-            "Learning curves": learning_curves(_results((goal,))),
+            "Learning curves": learning_curves(results, _curve(choices)),
         },
-        _returns(_results((goal,))),
+        _returns(results),
         _SMDP,
     )
 
 
 def any_goal() -> Question:
-    change = return_gained(_results(RANDOM))
-    prompt = "With options, the total return is…"
-    return Question(
-        prompt, ["Lower", "The same", "Higher"], direction(change.value, change.ci95 or 0)
-    )
+    answers = ["Lower", "The same", "Higher"]
+    right = _gain_direction(_results(RANDOM))
+    return Question("With options, the total return is…", answers, right)
 
 
-def random_goals(hand: Hand) -> Scene:
+def random_goals(choices: Choices) -> Scene:
     results = _results(RANDOM)
     without, with_options = _waits(results)
-    if not hand.revealed:
+    if not choices.revealed:
         return Scene(
             f"""A fair test draws a new goal for each agent, anywhere on the map.
 
@@ -161,32 +188,40 @@ def random_goals(hand: Hand) -> Scene:
             {"Learning curves": learning_curves({"none": results["none"]})},
             [_returns(results)[0], Headline("With options", "?")],
         )
-    curve = hand.choice("Curve", {"Return": "return", "Steps per episode": "steps"})
+    curve, (moves_without, moves) = _curve(choices), _final_moves(results)
+    task = "See the detours in the steps per episode."
+    if curve == "steps":
+        task = f"The last episodes average {moves} moves with options, and {moves_without} without."
     return Scene(
-        """Options lead at first, and then fall behind. An agent tends to keep the first route
+        f"""Options lead at first, and then fall behind. An agent tends to keep the first route
         that paid, and a route through an option is often a **detour**.
 
         Finding a reward sooner is one thing. Learning the best way to it is another.
 
-        *See the detours in the steps per episode.*""",
-        {"Learning curves": learning_curves(results, curve)},  # type: ignore[arg-type]
+        *{task}*""",
+        {"Learning curves": learning_curves(results, curve)},
         _returns(results),
         _SMDP,
     )
 
 
-def interruption(hand: Hand) -> Scene:
-    intra_option = hand.choice("Learner", {"Intra-option": True, "Plain": False})
-    goal = hand.choice("Goal", {"Random goals": RANDOM, "Far corner": None})
-    plain, intra = (" ".join(_signed(return_gained(_results(RANDOM, on)))) for on in (False, True))
+def interruption(choices: Choices) -> Scene:
+    intra_option = choices.choice("Learner", {"Intra-option": True, "Plain": False})
+    goal = choices.choice("Goal", {"Random goals": RANDOM, "Far corner": None})
     results = _results(goal, intra_option)
+    shown, other = (
+        " ".join(_signed(return_gained(_results(goal, on)))).replace(" ", "\N{NO-BREAK SPACE}")
+        for on in (intra_option, not intra_option)
+    )
+    learners = ("intra-option", "plain") if intra_option else ("plain", "intra-option")
+    verdict = ("They cost return", "They do no clear harm", "They help")[_gain_direction(results)]
     study = example("four-room", covering()).changed("learner.intra_option", intra_option)
     return Scene(
         f"""With **intra-option learning**, each move teaches every option that would have made it.
         The agent may also break off an option when something better turns up.
 
-        On random goals, the options' effect on the return goes from {plain} to **{intra}**. The
-        early find stays, and the total no longer suffers.
+        {"On random goals" if goal else "In the far corner"}, options change the {learners[0]}
+        learner's return by **{shown}**. {verdict}. For the {learners[1]} learner it is {other}.
 
         Options help most when **finding** the reward is the hard part.""",
         {"Learning curves": learning_curves(results)},
@@ -205,10 +240,10 @@ LESSON = Lesson(
     "Options",
     "From edges to options",
     (
-        Step("An edge is a journey", route),
-        Step("What an agent really pays", real_cost),
-        Step("A goal in the corner", corner),
-        Step("A goal anywhere", random_goals, any_goal),
-        Step("Learning on the way", interruption),
+        Slide("An edge is a journey", route),
+        Slide("What an agent really pays", real_cost),
+        Slide("A goal in the corner", corner),
+        Slide("A goal anywhere", random_goals, any_goal),
+        Slide("Learning on the way", interruption),
     ),
 )

@@ -1,26 +1,26 @@
 """Lesson 4: eigenvectors as coordinates."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from covercore.base.arrays import Floats, Ints
+from covercore.base.arrays import Ints
 from covercore.base.estimate import significant
-from covercore.figures.spectral import eigenvector_shading, spectral_drawing
-from covercore.graph.embedding import drawing_axes
+from covercore.figures.spectral import drawing_positions, eigenvector_shading, spectral_drawing
 from covercore.options.placement import Placement
 from covercore.ui.common.headline import Headline
-from covercore.ui.lessons.maps import plain_map
+from covercore.ui.lessons.choices import Choices
 from covercore.ui.lessons.parts import (
     PAIRS,
-    Hand,
     Lesson,
     Question,
     Scene,
-    Step,
+    Slide,
     built,
     covering,
     example,
 )
-from covercore.ui.lessons.samples import edge_kinds, edge_lengths, stretch
+from covercore.ui.lessons.samples import edge_kinds, edge_lengths, squared_lengths
 from covercore.ui.lessons.wireframe import map_points, morph, ring_points, still
 
 _HALL = r"""
@@ -28,16 +28,37 @@ _HALL = r"""
     lengths are least at $x = v_2$, $y = v_3$:
 
     $$\sum_{i \sim j} (x_i - x_j)^2 + (y_i - y_j)^2 \;\ge\; \lambda_2 + \lambda_3$$"""
+# By label: a world, its parameters, and what its third axis shows.
+_SOLIDS: dict[str, tuple[str, dict[str, int], str]] = {
+    "Four-room": (
+        "four-room",
+        {},
+        "Opposite rooms rise and sink together, so the four of them take the corners of a "
+        "**tetrahedron**.",
+    ),
+    "Hanoi": (
+        "hanoi",
+        {},
+        "v₂ and v₃ have already parted the three large triangles. v₄ **tilts each of them**, and "
+        "so parts the smaller triangles within.",
+    ),
+    "Grid": (
+        "grid",
+        {},
+        "Two opposite corners rise and the other two sink, so the square bends into a **saddle**.",
+    ),
+    "Cube": (
+        "hypercube",
+        {"dimensions": 3},
+        "The cube's λ₂, λ₃ and λ₄ are equal. No direction is special, so the drawing keeps the "
+        "graph's symmetry: it is a **true cube**.",
+    ),
+}
 
 
-def _axes(placed: Placement) -> Floats:
-    """(v₂, v₃), with the signs that do not mirror the map."""
-    return drawing_axes(placed.spectrum, map_points(placed.world))
-
-
-def line(hand: Hand) -> Scene:
-    placed = built(hand.choice("World", {"Four-room": "four-room", "Barbell": "barbell"}))
-    fiedler = _axes(placed)[:, :1]
+def line(choices: Choices) -> Scene:
+    placed = built(choices.choice("World", {"Four-room": "four-room", "Barbell": "barbell"}))
+    fiedler = drawing_positions(placed)[:, :1]
     left, right = placed.world.named([int(fiedler.argmin()), int(fiedler.argmax())])
     return Scene(
         """The Fiedler vector gives each state one number. Use that number as a position, and the
@@ -56,7 +77,7 @@ def line(hand: Hand) -> Scene:
 
 def _mean_lengths(rooms: Placement) -> tuple[dict[str, Ints], list[float]]:
     kinds = edge_kinds(rooms.graph)
-    return kinds, [edge_lengths(edges, _axes(rooms)).mean() for edges in kinds.values()]
+    return kinds, [edge_lengths(edges, drawing_positions(rooms)).mean() for edges in kinds.values()]
 
 
 def longest_edges() -> Question:
@@ -64,10 +85,10 @@ def longest_edges() -> Question:
     return Question("Which edges will be drawn longest?", list(kinds), int(np.argmax(lengths)))
 
 
-def plane(hand: Hand) -> Scene:
+def plane(choices: Choices) -> Scene:
     rooms = built("four-room")
-    start, axes = map_points(rooms.world), _axes(rooms)
-    if not hand.revealed:
+    start, axes = map_points(rooms.world), drawing_positions(rooms)
+    if not choices.revealed:
         return Scene(
             """On a line, two of the rooms land on top of each other. So add a second axis, and
             put each state at **(v₂, v₃)**. This is the spectral drawing.
@@ -80,7 +101,7 @@ def plane(hand: Hand) -> Scene:
     longest = kinds.pop(list(kinds)[int(np.argmax(lengths))])
     ratio = max(lengths) / edge_lengths(np.vstack(list(kinds.values())), axes).mean()
     return Scene(
-        f"""Each room shrinks to a knot, and the edges at the doors are drawn **{ratio:.0f} times**
+        f"""Each room shrinks to a cluster, and the edges at the doors are drawn **{ratio:.0f} times**
         as long as the rest.
 
         Think of the edges as springs. Inside a room, many share the load. At a door, one bears it
@@ -91,10 +112,10 @@ def plane(hand: Hand) -> Scene:
     )
 
 
-def hanoi(hand: Hand) -> Scene:
-    discs = hand.choice("Discs", {f"{count} discs": count for count in range(2, 6)}, "4 discs")
+def hanoi(choices: Choices) -> Scene:
+    discs = choices.choice("Discs", {f"{count} discs": count for count in range(2, 6)}, "4 discs")
     puzzle = built("hanoi", discs=discs)
-    start, axes = ring_points(puzzle.world.states), _axes(puzzle)
+    start, axes = ring_points(puzzle.world.states), drawing_positions(puzzle)
     return Scene(
         f"""The Towers of Hanoi has no map: only {puzzle.world.states} ways to stack {discs} discs,
         and the legal moves between them. In no special order, they make a tangle.
@@ -105,33 +126,27 @@ def hanoi(hand: Hand) -> Scene:
         *Change the number of discs.*""",
         {"From a tangle to (v₂, v₃)": morph(puzzle.graph, start, axes, "Tangle")},
         [
-            Headline("Squared edge lengths: tangle", significant(stretch(puzzle.graph, start))),
-            Headline("Spectral drawing: λ₂ + λ₃", significant(stretch(puzzle.graph, axes))),
+            Headline(
+                "Squared edge lengths: tangle", significant(squared_lengths(puzzle.graph, start))
+            ),
+            Headline("Spectral drawing: λ₂ + λ₃", significant(squared_lengths(puzzle.graph, axes))),
         ],
         _HALL,
     )
 
 
-def space(hand: Hand) -> Scene:
-    worlds = {
-        "Four-room": built("four-room"),
-        "Hanoi": built("hanoi"),
-        "Grid": built("grid"),
-        "Cube": built("hypercube", dimensions=3),
-    }
-    placed = hand.choice("World", worlds)
-    axes = np.column_stack([_axes(placed), placed.spectrum.vectors[:, 3]])
-    if placed.spectrum.multiplicity > 2:
-        axes = placed.spectrum.vectors[:, 1:4]
+def space(choices: Choices) -> Scene:
+    name, parameters, shape = choices.choice("World", _SOLIDS)
+    placed = built(name, **parameters)
+    axes = placed.spectrum.vectors[:, 1:4]
     return Scene(
-        """Nothing stops at two axes. With **v₄** as height, opposite rooms rise and sink together,
-        and the four of them take the corners of a tetrahedron.
+        f"""Nothing stops at two axes, and each further eigenvector adds finer detail. Take **v₄**
+        as the height.
 
-        Each further eigenvector adds finer detail. Where an eigenvalue repeats, as the cube's
-        does, no direction is special, and the drawing keeps the graph's symmetry.
+        {shape}
 
-        *Drag to turn it.*""",
-        {"In three dimensions": morph(placed.graph, map_points(placed.world), axes, "Map")},
+        *Drag to turn it, or choose another world.*""",
+        {"In three dimensions": morph(placed.graph, map_points(placed.world), axes, "Flat")},
         [
             Headline(label, significant(value))
             for label, value in zip(("λ₂", "λ₃", "λ₄"), placed.spectrum.values[1:4], strict=True)
@@ -142,26 +157,35 @@ def space(hand: Hand) -> Scene:
     )
 
 
-def folding(hand: Hand) -> Scene:
-    steps = covering(hand.slider("Shortcuts", 0, 2 * PAIRS, 0))
-    rooms = built("four-room", steps)
+def folding(choices: Choices) -> Scene:
+    count = choices.slider("Shortcut", 1, 2 * PAIRS, 1)
+    after = built("four-room", covering(count))
+    before, pair = after.after(count - 1), after.graph.added[-1]
+    # One shading for both drawings, so that the eye can follow each state through the fold.
+    shading = replace(eigenvector_shading(before), label="v₂ before")
+    a, b = after.world.named(pair)
+    apart, together = (
+        significant(edge_lengths(np.array([pair]), drawing_positions(one))[0], 2)
+        for one in (before, after)
+    )
     return Scene(
-        """A shortcut is one more spring. The drawing shows where it would pull hardest: between
+        f"""A shortcut is one more spring. The drawing shows where it would pull hardest: between
         the two states that lie **farthest apart along v₂**.
 
-        Join them, and the drawing folds. Two other states are now the extremes, and they are next.
+        Shortcut {count} joins {a} and {b}, which are ringed. The drawing **folds**, and their
+        distance in it falls from {apart} to {together}. Each state keeps its colour.
 
-        *Add shortcuts one at a time. Point at a state to find it in both pictures.*""",
+        *Slide through the shortcuts. Point at a state to find it in both drawings.*""",
         {
-            "The map": plain_map(rooms, eigenvector_shading(rooms)),
-            "The spectral drawing": spectral_drawing(rooms),
+            "Before": spectral_drawing(before, shading, selected=pair),
+            f"With shortcut {count}": spectral_drawing(after, shading, selected=pair),
         },
         [
-            Headline("λ₂", significant(rooms.lambda2)),
-            Headline("With no shortcuts", significant(rooms.after(0).lambda2)),
+            Headline("λ₂ before", significant(before.lambda2)),
+            Headline("λ₂ after", significant(after.lambda2)),
         ],
         _HALL,
-        example("four-room", steps),
+        example("four-room", covering(count)),
     )
 
 
@@ -169,10 +193,10 @@ LESSON = Lesson(
     "Drawing",
     "Spectral drawing",
     (
-        Step("One number for each state", line),
-        Step("Two eigenvectors make a picture", plane, longest_edges),
-        Step("Untangling a puzzle", hanoi),
-        Step("A third dimension", space),
-        Step("Shortcuts fold the drawing", folding),
+        Slide("One number for each state", line),
+        Slide("Two eigenvectors make a picture", plane, longest_edges),
+        Slide("Untangling a puzzle", hanoi),
+        Slide("A third dimension", space),
+        Slide("Shortcuts fold the drawing", folding),
     ),
 )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from covercore.base.estimate import Estimate
+from covercore.base.text import counted
 from covercore.figures.marks import Shading
 from covercore.graph.hitting import hitting_times
 from covercore.measures import max_hitting_time
@@ -10,14 +11,14 @@ from covercore.options.placement import Placement
 from covercore.options.routes import point_option
 from covercore.ui.common.headline import Headline
 from covercore.ui.lessons.charts import cover_histogram, discovery_curve
+from covercore.ui.lessons.choices import Choices
 from covercore.ui.lessons.maps import plain_map, route_line, walk_map
 from covercore.ui.lessons.parts import (
     PAIRS,
-    Hand,
     Lesson,
     Question,
     Scene,
-    Step,
+    Slide,
     built,
     covering,
     example,
@@ -39,18 +40,18 @@ _COVER = r"""
     $$H_{\max} \le C \le H_{\max} \left(1 + \tfrac12 + \dots + \tfrac{1}{n-1}\right)$$"""
 
 
-def wander(hand: Hand) -> Scene:
-    rooms, number = built("four-room"), hand.values.get("walk", 0)
-    states = rooms.world.states
-    walk = one_walk(rooms, number)[: hand.slider("Steps", 0, 2_000, 300, 10) + 1]
-    hand.button("Another walk", lambda: hand.values.update(walk=number + 1))
+def random_walk(choices: Choices) -> Scene:
+    rooms = built("four-room")
+    states, most = rooms.world.states, choices.slider("Steps", 0, 2_000, 300, 10)
+    walk = one_walk(rooms, choices.counter("Another walk", WALKS))[: most + 1]
     steps, seen = len(walk) - 1, len(set(walk.tolist()))
+    found = "**all** of them, and stops" if seen == states else f"**{seen}** of them"
     return Scene(
         f"""An agent that has never been rewarded has nothing to aim for. All it can do is step
         to a neighbouring state at random, again and again.
 
-        This world has {states} states. After **{steps:,} steps** the walker has seen
-        **{seen}** of them. It keeps retreading old ground, because it leaves a room only when it
+        This world has {states} states. After **{counted(steps, "step")}** the walker has seen
+        {found}. A long walk keeps retreading old ground, because it leaves a room only when it
         happens on a door.
 
         *Drag the slider, then try another walk.*""",
@@ -82,12 +83,12 @@ def how_long() -> Question:
     )
 
 
-def far_corner(hand: Hand) -> Scene:
+def far_corner(choices: Choices) -> Scene:
     rooms = built("four-room")
     route, steps = _crossing(rooms)
     moves = len(route) - 1
     shortest = Headline("Shortest route", str(moves), "moves")
-    if not hand.revealed:
+    if not choices.revealed:
         drawn = plain_map(rooms, goal=route[-1:], extra=[route_line(rooms, route)])
         return Scene(
             f"""Put a reward in the far corner. An agent that knew the way would reach it in
@@ -95,13 +96,11 @@ def far_corner(hand: Hand) -> Scene:
             {"The shortest route": drawn},
             [shortest, Headline("Random walk", "?")],
         )
-    number = hand.values.get("walk", 0)
-    hand.button("Another walk", lambda: hand.values.update(walk=number + 1))
-    walk = one_walk(rooms, number)
+    walk = one_walk(rooms, choices.counter("Another walk", WALKS))
     walk = walk[: np.argmax(walk == route[-1]) + 1]
     return Scene(
-        f"""It takes **{steps:,.0f} steps**, which is {steps / moves:.0f} times the shortest
-        route. This average is the **hitting time**.
+        f"""On average it takes **{steps:,.0f} steps**, which is {steps / moves:.0f} times the
+        shortest route. This average is the **hitting time**.
 
         Single walks scatter widely round it. The one shown took {len(walk) - 1:,} steps.""",
         {"A walk to the far corner": walk_map(rooms, walk)},
@@ -110,34 +109,44 @@ def far_corner(hand: Hand) -> Scene:
     )
 
 
-def hitting(hand: Hand) -> Scene:
-    rooms = built("four-room")
-    world = rooms.world
-    (target,) = hand.states(world, {"Target": world.index("8,8")})
-    to_target, to_start = hitting_times(rooms.graph, np.array([target, world.start]))
+def hitting(choices: Choices) -> Scene:
+    has_doors = choices.choice("World", {"Four-room": True, "Cycle": False})
+    placed = built("four-room" if has_doors else "cycle")
+    world = placed.world
+    menu = {"Target": world.index("8,8")} if has_doors else {"State": world.states // 4}
+    (target,) = choices.states(world, menu, barred=world.start)
+    to_target, to_start = hitting_times(placed.graph, np.array([target, world.start]))
+    there, back = to_target[world.start], to_start[target]
+    shape = """A cycle has no doors, so only the distance counts. Every state is like every other,
+        and the way back takes **just as long**."""
+    if has_doors:
+        harder = "the square is harder to hit than the star"
+        if there > back:
+            harder = "the star is harder to hit than the square"
+        shape = f"""The shade changes little across a distant room, and jumps at the doors. What
+        counts is less how far away you start than **how many bottlenecks** lie between.
+
+        The way back takes {"less" if there > back else "more"} time: {harder}."""
     shading = Shading(to_target, "Expected steps to the star", signed=False, bar=True)
     return Scene(
-        """Each state is now shaded by its hitting time to the star.
+        f"""Each state is now shaded by its hitting time to the star.
 
-        The shade changes little across a distant room, and jumps at the doors. What counts is
-        less how far away you start than **how many bottlenecks** lie between.
+        {shape}
 
-        The way back takes a different time: a corner, with few ways in, is hard to hit.
-
-        *Click any state to move the star.*""",
-        {"Hitting times": plain_map(rooms, shading, goal=[target])},
+        *Click a state to move the star.*""",
+        {"Hitting times": plain_map(placed, shading, goal=[target])},
         [
-            Headline("From the square to the star", f"{to_target[world.start]:,.0f}", "steps"),
-            Headline("And back", f"{to_start[target]:,.0f}", "steps"),
+            Headline("From the square to the star", f"{there:,.0f}", "steps"),
+            Headline("And back", f"{back:,.0f}", "steps"),
         ],
         _HITTING,
     )
 
 
-def last_states(hand: Hand) -> Scene:
+def last_states(choices: Choices) -> Scene:
     times = discovery_times(built("four-room"))
     states = times.shape[1]
-    seen = hand.slider("States seen", 1, states, states // 2)
+    seen = choices.slider("States seen", 1, states, states // 2)
     mean = times.mean(axis=0)
     late = int((mean > mean[-1] / 2).sum())
     return Scene(
@@ -145,7 +154,7 @@ def last_states(hand: Hand) -> Scene:
         number of steps for that is the **cover time**.
 
         New states come quickly at first: half of them in {mean[states // 2 - 1]:,.0f} steps. But
-        the **last {late}** take as long as all the others together.
+        the **last {late}** take about as long as all the others together.
 
         *Slide to the last few states.*""",
         {"Steps against states seen": discovery_curve(times, seen)},
@@ -157,21 +166,22 @@ def last_states(hand: Hand) -> Scene:
     )
 
 
-def shortcuts(hand: Hand) -> Scene:
-    pairs = hand.slider("Shortcuts", 0, 2 * PAIRS, PAIRS)
+def shortcuts(choices: Choices) -> Scene:
+    pairs = choices.slider("Shortcuts", 0, 2 * PAIRS, PAIRS)
     rooms = built("four-room", covering(pairs))
     before, steps = (discovery_times(one)[:, -1] for one in (rooms.after(0), rooms))
+    before_mean, mean = (Estimate.of(times).parts()[0] for times in (before, steps))
+    effect = f"With {pairs}, it is **{mean}**." if pairs else "*Slide to add some.*"
     return Scene(
         f"""Here are the cover times of {WALKS:,} walks from the corner. The walls cannot be
         moved, but the walker can be given shortcuts, each crossed in one step.
 
-        With none, the mean is about {Estimate.of(before).parts()[0]} steps. With {pairs}, it is
-        **{Estimate.of(steps).parts()[0]}**.
+        With none, the mean is about {before_mean} steps. {effect}
 
         Where should they go? The map's Laplacian can tell us, without a single walk.""",
         {
             "The shortcuts": plain_map(rooms),
-            "Cover times": cover_histogram(steps, int(before.max())),
+            "Cover times": cover_histogram(steps, int(max(before.max(), steps.max()))),
         },
         [
             Headline("Cover time, from the corner", *Estimate.of(steps).parts()),
@@ -186,10 +196,10 @@ LESSON = Lesson(
     "Random walks",
     "Why a random walk gets stuck",
     (
-        Step("A walker with no plan", wander),
-        Step("The far corner", far_corner, how_long),
-        Step("Doors, not distance", hitting),
-        Step("The last states cost the most", last_states),
-        Step("Shortcuts cut the cover time", shortcuts),
+        Slide("A walker with no plan", random_walk),
+        Slide("The far corner", far_corner, how_long),
+        Slide("Doors, not distance", hitting),
+        Slide("The last states cost the most", last_states),
+        Slide("Shortcuts cut the cover time", shortcuts),
     ),
 )
