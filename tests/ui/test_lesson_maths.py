@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import covercore as cc
 from covercore.ui.lessons.every_pair import gains
-from covercore.ui.lessons.samples import discovery_times, edge_kinds, stretch
+from covercore.ui.lessons.samples import discovery_times, edge_kinds, squared_lengths
 from covercore.ui.lessons.sketch import Sketch
 from covercore.worlds.registry import world_kind
 
@@ -56,8 +56,8 @@ def test_no_drawing_is_less_stretched_than_the_spectral_one():
     path = placed("path", size=9)
     least = sum(2 - 2 * np.cos(np.pi * k / 9) for k in (1, 2))
     skewed = path.spectrum.vectors[:, 1:3] @ [[3, 1], [0, 2]] + 5
-    assert stretch(path.graph, skewed) == pytest.approx(least)
-    assert stretch(path.graph, np.random.default_rng(0).random((9, 2))) > least
+    assert squared_lengths(path.graph, skewed) == pytest.approx(least)
+    assert squared_lengths(path.graph, np.random.default_rng(0).random((9, 2))) > least
 
 
 def test_edges_at_doors_are_those_that_touch_a_door():

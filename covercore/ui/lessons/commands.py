@@ -1,7 +1,7 @@
 """Moving through the slides, guessing, and the choices made on each slide."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeGuard
 
 from pydantic import AfterValidator, Field, NonNegativeInt
 
@@ -125,7 +125,7 @@ class EditSlideGraph(SlideCommand):
         return edits | {SELECTED: ends.pop()} if len(ends) == 1 else edits
 
 
-def is_index(value: Any) -> bool:
+def is_index(value: Any) -> TypeGuard[int]:
     return type(value) is int and value >= 0
 
 

@@ -10,7 +10,18 @@ from covercore.figures import marks
 from covercore.figures.maps import bowed, world_map
 from covercore.figures.marks import GAP, Shading
 from covercore.figures.positions import positions
-from covercore.figures.style import DIVERGING, INK, MUTED, Figure, Trace, axis, figure, look, packed
+from covercore.figures.style import (
+    DIVERGING,
+    INK,
+    MUTED,
+    SEQUENTIAL,
+    Figure,
+    Trace,
+    axis,
+    figure,
+    look,
+    packed,
+)
 from covercore.graph.cuts import cut_edges
 from covercore.options.placement import Placement
 
@@ -62,8 +73,10 @@ def cut_map(placed: Placement, side: Bools) -> Figure:
 
 
 def marked_map(placed: Placement, marked: Bools, label: str) -> Figure:
-    """The marked states are dark, and the rest pale."""
-    return plain_map(placed, Shading(marked.astype(float), label, signed=False))
+    """The marked cells are blue, and light enough not to pass for walls."""
+    drawn = plain_map(placed, Shading(marked.astype(float), label, signed=False))
+    drawn.data[0]["colorscale"] = [SEQUENTIAL[0], [1, "#3d9be9"]]
+    return drawn
 
 
 def chord_drawing(placed: Placement) -> Figure:

@@ -25,7 +25,7 @@ def tabs(place: Place) -> str:
 
 
 def words(view: LessonsView, scene: Scene) -> str:
-    """An open question follows the text that sets it. Its answer leads the text that explains it."""
+    """A question follows the text that sets it, and comes before the text that answers it."""
     place, problem = place_of(view), missing_slide(view)
     slide, lesson = slide_at(place), LESSONS[place.lesson - 1]
     caption = text_html(f"Lesson {place.lesson} · {lesson.title}")

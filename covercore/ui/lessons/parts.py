@@ -52,7 +52,7 @@ class Lesson:
 
 
 def example(name: str, steps: Sequence[StepChoice] = (), **parameters: int) -> Study:
-    return Study(world=BuiltIn(name=name, parameters={**parameters}), steps=tuple(steps))
+    return Study(world=BuiltIn(name=name, parameters={**parameters})).with_steps(tuple(steps))
 
 
 def built(name: str, steps: Sequence[StepChoice] = (), **parameters: int) -> Placement:

@@ -159,7 +159,7 @@ def will_it_rise() -> Question:
 
 def _with_spectrum(placed: Placement) -> tuple[Figures, list[Headline]]:
     figures = {
-        "The grid": plain_map(placed, eigenvector_shading(placed)),
+        "The grid, shaded by v₂": plain_map(placed, eigenvector_shading(placed)),
         "The low spectrum": low_spectrum(placed, 5),
     }
     second, third = map(significant, placed.spectrum.values[1:3])
@@ -171,7 +171,9 @@ def stall(choices: Choices) -> Scene:
     if not choices.revealed:
         return Scene(
             f"""A square grid swings just as slowly from top to bottom as from side to side. So λ₂
-            and λ₃ are **the same number**, {significant(grid.lambda2)}.""",
+            and λ₃ are **the same number**, {significant(grid.lambda2)}.
+
+            Any blend of the two swings will do as v₂. The shading shows one.""",
             *_with_spectrum(grid),
         )
     pair, joined = chosen_pair(choices, grid, _extremes(grid))

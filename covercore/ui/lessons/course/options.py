@@ -77,8 +77,8 @@ def real_cost(choices: Choices) -> Scene:
     if pairs:
         effect = f"""Options still pay. With {counted(pairs, "pair")}, the wait falls from {none}
         to **{now}** moves."""
-    if rest := len(most.steps) - pairs:
-        effect += f" Adding {counted(rest, 'pair')} would save {now - round(steps[-1].value)}."
+    if pairs < len(most.steps):
+        effect += f" Going on to {len(most.steps)} pairs saves {now - round(steps[-1].value)}."
     return Scene(
         f"""So charge for every move, bumps into walls included. Hide a reward in a random state,
         and count the moves that a random agent makes before it first stands there. These are its
@@ -139,7 +139,7 @@ def _waits(results: dict[str, Learning]) -> list[str]:
     return [result.steps_to_first_reward.parts()[0] for result in results.values()]
 
 
-def corner(choices: Choices) -> Scene:
+def fixed_goal(choices: Choices) -> Scene:
     rooms = built("four-room", covering())
     world = rooms.world
     (goal,) = choices.states(world, {"Goal": int(world.goal[0])}, barred=world.start)
@@ -242,7 +242,7 @@ LESSON = Lesson(
     (
         Slide("An edge is a journey", route),
         Slide("What an agent really pays", real_cost),
-        Slide("A goal in the corner", corner),
+        Slide("One fixed goal", fixed_goal),
         Slide("A goal anywhere", random_goals, any_goal),
         Slide("Learning on the way", interruption),
     ),

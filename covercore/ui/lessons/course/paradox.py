@@ -99,8 +99,8 @@ def braess(choices: Choices) -> Scene:
 
         *How long must the shortcut be to help?*"""
     if after < before:
-        why = f"""down from {before:.0f}. This shortcut reaches far enough to pay for the loop that it
-        closes.
+        why = f"""down from {before:.0f}. This shortcut reaches far enough to pay for the
+        loop that it closes.
 
         A short one slows the walker down. That is the random walk's version of **Braess's
         paradox**, in which a new road slows the traffic.
@@ -190,7 +190,7 @@ def refined_set(choices: Choices) -> Scene:
         few, many = (marked.sum() for marked in corners.values())
         seldom, often = (corners[label][last_seen(one)].mean() for label, one in sets.items())
         why = f"""A walk waits for its **last state**, often a corner that no shortcut touches
-        (dark). Covering leaves {few} of them, and {seldom:.0%} of walks end in one. Refined leaves
+        (blue). Covering leaves {few} of them, and {seldom:.0%} of walks end in one. Refined leaves
         **{many}**, and {often:.0%} do.
 
         *See what λ₂ measures: the Fiedler vector.*"""
@@ -254,6 +254,6 @@ LESSON = Lesson(
         Slide("One more edge", braess, one_more_edge),
         Slide("Every edge has a price", any_start),
         Slide("A higher λ₂", refined_set, higher_lambda2),
-        Slide("λ₂ is only a bound", only_a_bound),
+        Slide("λ₂ gives only a bound", only_a_bound),
     ),
 )

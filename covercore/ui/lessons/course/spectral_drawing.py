@@ -101,8 +101,8 @@ def plane(choices: Choices) -> Scene:
     longest = kinds.pop(list(kinds)[int(np.argmax(lengths))])
     ratio = max(lengths) / edge_lengths(np.vstack(list(kinds.values())), axes).mean()
     return Scene(
-        f"""Each room shrinks to a cluster, and the edges at the doors are drawn **{ratio:.0f} times**
-        as long as the rest.
+        f"""Each room shrinks to a cluster, and the edges at the doors are drawn
+        **{ratio:.1f} times** as long as the rest.
 
         Think of the edges as springs. Inside a room, many share the load. At a door, one bears it
         all. This is the world as a random walker feels it.""",
@@ -137,7 +137,7 @@ def hanoi(choices: Choices) -> Scene:
 
 def space(choices: Choices) -> Scene:
     name, parameters, shape = choices.choice("World", _SOLIDS)
-    placed = built(name, **parameters)
+    placed = built(name, (), **parameters)
     axes = placed.spectrum.vectors[:, 1:4]
     return Scene(
         f"""Nothing stops at two axes, and each further eigenvector adds finer detail. Take **v₄**
