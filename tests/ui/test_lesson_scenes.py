@@ -35,6 +35,8 @@ def test_a_slide_works_at_the_ends_of_every_control(slide):
     for name, options in shown.choices.offered.items():
         for value in options if len(options) < 12 else [options[0], options[-1]]:
             assert not re.search(r"\b(nan|inf)\b", said(slide, **{name: value}))
+            figures = Shown(slide, {name: value}).figures
+            assert all(validated(one)["data"] for one in figures if isinstance(one, Figure))
 
 
 def test_the_right_answers():

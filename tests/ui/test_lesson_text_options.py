@@ -299,7 +299,7 @@ def test_7_4_options_lead_and_then_fall_behind_on_both_curves():
 def test_7_5_the_verdict_is_that_of_the_learner_and_goal_drawn():
     for shown in every_setting("7.5"):
         learner, goal = shown.chosen["Learner"], shown.chosen["Goal"]
-        verdict = {1: "help", 0: "do no clear harm", -1: "cost return"}[change_shown(shown)]
+        verdict = {1: "help", 0: "do no clear harm", -1: "do harm"}[change_shown(shown)]
         assert f"They {verdict}." in shown.text
         said = shown.read(
             f"{goal.lower()}, options change the {learner.lower()} learner's return by #"

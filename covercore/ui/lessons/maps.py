@@ -35,7 +35,7 @@ def plain_map(placed: Placement, shading: Shading | None = None, **settings: Any
     if shading.bar:
         title = {"text": shading.label, "side": "right"}
         bar = {"title": title, "thickness": 12, "outlinewidth": 0, "nticks": 6}
-        drawn.data[0]["colorbar"] = bar
+        _colouring(drawn)["colorbar"] = bar
     return drawn
 
 
@@ -67,15 +67,14 @@ def cut_map(placed: Placement, side: Bools) -> Figure:
     ]
     drawn = plain_map(placed, Shading(1.0 - 2 * side, "Side"), extra=severed)
     pale = [[0, DIVERGING[1][1]], [1, DIVERGING[3][1]]]
-    shaded = next(trace for trace in drawn.data if "hovertemplate" in trace)
-    shaded.get("marker", shaded)["colorscale"] = pale
+    _colouring(drawn)["colorscale"] = pale
     return drawn
 
 
 def marked_map(placed: Placement, marked: Bools, label: str) -> Figure:
     """The marked cells are blue, and light enough not to pass for walls."""
     drawn = plain_map(placed, Shading(marked.astype(float), label, signed=False))
-    drawn.data[0]["colorscale"] = [SEQUENTIAL[0], [1, "#3d9be9"]]
+    _colouring(drawn)["colorscale"] = [SEQUENTIAL[0], [1, "#3d9be9"]]
     return drawn
 
 
@@ -98,3 +97,9 @@ def chord_drawing(placed: Placement) -> Figure:
     )
     down = axis(visible=False, scaleanchor="x", autorange="reversed")
     return figure([edges, chord, dots], xaxis=axis(visible=False), yaxis=down)
+
+
+def _colouring(drawn: Figure) -> dict[str, Any]:
+    """The settings that shade the states: a board's heatmap, or a graph's markers."""
+    shaded = next(trace for trace in drawn.data if "hovertemplate" in trace)
+    return shaded.get("marker", shaded)

@@ -108,7 +108,7 @@ def first_order(choices: Choices) -> Scene:
         f"""A new spring stiffens the slowest swing by as much as that swing stretches it. To
         first order, λ₂ gains the **squared difference of v₂** between its ends.
 
-        So **covering options** join the two extremes of v₂. {earned} It is only an
+        So **covering options** join the two extremes of v₂. {earned} The rule is only an
         estimate: in a world of two rooms the extremes earn {_share(_rooms(TWO_ROOMS)):.0%}.
 
         *Each dot is a possible edge. Click two states to find theirs.*""",

@@ -214,7 +214,7 @@ def interruption(choices: Choices) -> Scene:
         for on in (intra_option, not intra_option)
     )
     learners = ("intra-option", "plain") if intra_option else ("plain", "intra-option")
-    verdict = ("They cost return", "They do no clear harm", "They help")[_gain_direction(results)]
+    verdict = ("They do harm", "They do no clear harm", "They help")[_gain_direction(results)]
     study = example("four-room", covering()).changed("learner.intra_option", intra_option)
     return Scene(
         f"""With **intra-option learning**, each move teaches every option that would have made it.
