@@ -10,9 +10,19 @@ from covercore.figures import marks
 from covercore.figures.maps import bowed, world_map
 from covercore.figures.marks import GAP, Shading
 from covercore.figures.positions import positions
-from covercore.figures.style import DIVERGING, INK, MUTED, Figure, Trace, axis, figure, look, packed
+from covercore.figures.style import (
+    DIVERGING,
+    INK,
+    MUTED,
+    SEQUENTIAL,
+    Figure,
+    Trace,
+    axis,
+    figure,
+    look,
+    packed,
+)
 from covercore.graph.cuts import cut_edges
-from covercore.graph.hitting import hitting_times
 from covercore.options.placement import Placement
 
 ACCENT = look("covering").colour
@@ -25,20 +35,20 @@ def plain_map(placed: Placement, shading: Shading | None = None, **settings: Any
     if shading.bar:
         title = {"text": shading.label, "side": "right"}
         bar = {"title": title, "thickness": 12, "outlinewidth": 0, "nticks": 6}
-        drawn.data[0]["colorbar"] = bar
+        _colouring(drawn)["colorbar"] = bar
     return drawn
 
 
 def walk_map(placed: Placement, walk: Ints) -> Figure:
-    """The walk as a thread, shaken a little so that its many passes show."""
+    """The walk as a line, with jitter so that its many passes show."""
     xy = positions(placed.world)
     x, y = (xy[walk] + np.random.default_rng(0).uniform(-0.27, 0.27, (len(walk), 2))).T
     line = {"color": "rgba(31,37,48,0.5)", "width": 1.2}
-    thread = {"type": "scatter", "mode": "lines", "x": packed(x), "y": packed(y), "line": line}
+    trail = {"type": "scatter", "mode": "lines", "x": packed(x), "y": packed(y), "line": line}
     marker = {"size": 17, "color": ACCENT, "line": {"color": "#ffffff", "width": 2}}
     walker = {"type": "scatter", "mode": "markers", "x": [x[-1]], "y": [y[-1]], "marker": marker}
     visits = np.bincount(walk, minlength=placed.world.states).astype(float)
-    extra = [trace | {"hoverinfo": "skip"} for trace in (thread, walker)]
+    extra = [trace | {"hoverinfo": "skip"} for trace in (trail, walker)]
     return plain_map(placed, Shading(visits, "Visits", False, bar=True), goal=(), extra=extra)
 
 
@@ -57,19 +67,15 @@ def cut_map(placed: Placement, side: Bools) -> Figure:
     ]
     drawn = plain_map(placed, Shading(1.0 - 2 * side, "Side"), extra=severed)
     pale = [[0, DIVERGING[1][1]], [1, DIVERGING[3][1]]]
-    shaded = next(trace for trace in drawn.data if "hovertemplate" in trace)
-    shaded.get("marker", shaded)["colorscale"] = pale
+    _colouring(drawn)["colorscale"] = pale
     return drawn
 
 
-def hard_to_hit(rivals: Sequence[Placement]) -> list[Figure]:
-    """Boards on one scale, shaded by each state's hitting time, averaged over starts."""
-    times = [hitting_times(one.graph, np.arange(one.world.states)).mean(axis=1) for one in rivals]
-    maps = []
-    for one, steps in zip(rivals, times, strict=True):
-        maps.append(plain_map(one, Shading(steps, "Steps to hit", signed=False)))
-        maps[-1].data[0].update(zmin=np.min(times), zmax=np.max(times))
-    return maps
+def marked_map(placed: Placement, marked: Bools, label: str) -> Figure:
+    """The marked cells are blue, and light enough not to pass for walls."""
+    drawn = plain_map(placed, Shading(marked.astype(float), label, signed=False))
+    _colouring(drawn)["colorscale"] = [SEQUENTIAL[0], [1, "#3d9be9"]]
+    return drawn
 
 
 def chord_drawing(placed: Placement) -> Figure:
@@ -91,3 +97,9 @@ def chord_drawing(placed: Placement) -> Figure:
     )
     down = axis(visible=False, scaleanchor="x", autorange="reversed")
     return figure([edges, chord, dots], xaxis=axis(visible=False), yaxis=down)
+
+
+def _colouring(drawn: Figure) -> dict[str, Any]:
+    """The settings that shade the states: a board's heatmap, or a graph's markers."""
+    shaded = next(trace for trace in drawn.data if "hovertemplate" in trace)
+    return shaded.get("marker", shaded)
