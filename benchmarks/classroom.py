@@ -20,7 +20,7 @@ from covercore.ui.explore.story import explain
 from tests.browser.harness import serving
 
 WORLDS = ("four-room", "grid", "hanoi", "taxi")
-HEAVY = Study(world=BuiltIn(parameters={"size": 317}), steps=("covering",) * 100)
+HEAVY = Study(world=BuiltIn(parameters={"size": 317})).with_steps(("covering",) * 100)
 _VISITORS, _PAUSE, _CLICKS_PER_STUDY = 30, 3.0, 9
 _SECONDS = float(os.environ.get("CLASS_SECONDS", 300))
 

@@ -10,9 +10,8 @@ from benchmarks.inputs import public
 from benchmarks.visitor import fresh_study
 from covercore.base.table import Table
 from covercore.formats.loading import load
-from covercore.study.saving import to_token
 from covercore.study.sources import BuiltIn, Source, source_of
-from tests.browser.harness import button, chromium, serving, settled, visiting
+from tests.browser.harness import address, button, chromium, serving, settled, visiting
 
 STOCK = (
     *(sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("stock_page.py"))),
@@ -57,7 +56,7 @@ def run() -> Iterator[Table]:
             server.wait_until_idle()
             for name, source in sources.items():
                 seeds = range(3 if name == "four-room" else 1)
-                links = [f"{server.url}/?s={to_token(fresh_study(source, seed))}" for seed in seeds]
+                links = [address(server, fresh_study(source, seed)) for seed in seeds]
                 times = _visits(page, links, "first", "drawn", "sampled")
                 medians = map(median, zip(*times, strict=True))
                 rows.append((name, *(f"{time:,.0f} ({time / stock:.2f}×)" for time in medians)))

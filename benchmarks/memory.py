@@ -12,9 +12,8 @@ from benchmarks.classroom import WORLDS
 from benchmarks.visitor import arriving, fresh_study
 from covercore.base.table import Cell, Table
 from covercore.study.model import Study
-from covercore.study.saving import to_token
 from covercore.study.sources import BuiltIn
-from tests.browser.harness import Server, chromium, serving, settled, visiting
+from tests.browser.harness import Server, address, chromium, serving, settled, visiting
 
 _CLICKS, _MINUTES, _PARTS = 10_000, 60, 5
 _AT_ONCE = 8  # visitors, who click without a pause
@@ -34,11 +33,11 @@ def run() -> Iterator[Table]:
         ("Memory in MB, after", *(f"{part + 1}/{_PARTS}" for part in range(_PARTS))), tuple(rows)
     )
 
-    large = Study(world=BuiltIn(parameters={"size": 317}), steps=("covering",) * 4)
+    large = Study(world=BuiltIn(parameters={"size": 317})).with_steps(("covering",) * 4)
     sizes = []
     with serving() as server, chromium() as browser, visiting(browser) as page:
         for name in ("", "build", "compare", "learn", "race"):
-            sizes.append(_peak(server, page, f"{server.url}/{name}?s={to_token(large)}"))
+            sizes.append(_peak(server, page, address(server, large, name)))
     columns = ("Peak MB at 100,000 states", "Explore", "then Build", "Compare", "Learn", "Race")
     yield Table(columns, (("Server", *sizes),))
 
@@ -84,7 +83,7 @@ def _poster(server: Server, page: Any) -> tuple[list[int], list[int]]:
     return sizes, heap
 
 
-def _peak(server: Server, page: Any, address: str) -> int:
+def _peak(server: Server, page: Any, link: str) -> int:
     done = threading.Event()
 
     def watch() -> int:
@@ -96,7 +95,7 @@ def _peak(server: Server, page: Any, address: str) -> int:
     with ThreadPoolExecutor(1) as pool:
         peak = pool.submit(watch)
         try:
-            page.goto(address)
+            page.goto(link)
             settled(page)
         finally:
             done.set()

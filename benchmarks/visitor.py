@@ -9,23 +9,26 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlencode
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
 from covercore.options.discovery import discover
+from covercore.study.command import Command
+from covercore.study.commands import OpenAddress
+from covercore.study.links import address_of
 from covercore.study.model import Study
-from covercore.study.saving import to_token
 from covercore.study.sources import Source, world_of
+from covercore.ui.explore.commands import AddPair
+from covercore.ui.shell.assets import ROOT
 
 
 def fresh_study(source: Source, seed: int) -> Study:
     """It begins with a pair of its own, so that no later step can come from a cache."""
     placed = discover(world_of(source), "random", 2, seed=seed)
     a, b = placed.world.named([placed.options[0].start, placed.options[0].end])
-    return Study(world=source, steps=((a, b),), seed=seed)
+    return Study(world=source, seed=seed).then((a, b))
 
 
 @dataclass
@@ -33,37 +36,43 @@ class Visitor:
     port: int
     socket: Any
     study: Study = field(default_factory=Study)
-    keys: str = ""  # the id of the component that sends clicks
-    session: str = ""
-    clicks: int = 0
+    log: str = ""
+    sent: int = 0
+    stored: list[str] = field(default_factory=list)  # the names in a browser's storage
     stories: set[str] = field(default_factory=set)  # every sentence shown since the last action
 
     async def open(self, study: Study) -> None:
-        self.study, self.stories = study, set()
+        self.study = study
+        if self.log:
+            await self._send(OpenAddress(query=address_of(study)))
         request = BackMsg()
-        request.rerun_script.query_string = f"s={to_token(study)}"
-        request.rerun_script.is_history_navigation = True
+        request.rerun_script.query_string = address_of(study)
         await self._run(request)
 
     async def add_pair(self) -> tuple[float, float]:
         """The seconds until λ₂ and both drawings have come, and until everything has."""
-        self.study, self.clicks, self.stories = self.study.then("covering"), self.clicks + 1, set()
-        event, began = [self.clicks, "add"], time.perf_counter()
-        frame = await self._ask_directly(event)
+        self.study, self.stories = self.study.then("covering"), set()
+        began = time.perf_counter()
+        sentence = (await self._send(AddPair())).get("sentence", "")
         answered = time.perf_counter()
-        self._read(frame.get("sentence", ""))
+        self._read(sentence)
         request = BackMsg()
-        log = json.dumps({"events": [[0, self.session], event]})
-        request.rerun_script.widget_states.widgets.add(id=self.keys, json_value=log)
+        request.rerun_script.SetInParent()
         drawn = await self._run(request)
-        return (answered if frame else drawn) - began, time.perf_counter() - began
+        return (answered if sentence else drawn) - began, time.perf_counter() - began
 
-    async def _ask_directly(self, event: list[Any]) -> dict[str, str]:
-        query = urlencode({"session": self.session, "events": json.dumps([event])})
+    async def _send(self, command: Command) -> dict[str, str]:
+        """Returns the part of the screen that came with the answer."""
+        self.sent += 1
+        commands = [{"number": self.sent, "command": command.as_json()}]
+        body = json.dumps({"page": "explore", "commands": commands, "stored": self.stored})
+        head = f"POST /{ROOT}/commands HTTP/1.0\r\nCovercore-Log: {self.log}\r\n"
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         with closing(writer):
-            writer.write(f"GET /first-frame?{query} HTTP/1.0\r\n\r\n".encode())
-            return json.loads((await reader.read()).partition(b"\r\n\r\n")[2])
+            writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n{body}".encode())
+            reply = json.loads((await reader.read()).partition(b"\r\n\r\n")[2])
+        self.stored = reply.get("storage", {}).get("needed", self.stored)
+        return reply["frame"]
 
     async def _run(self, request: BackMsg) -> float:
         """Returns the time at which the drawing came."""
@@ -75,9 +84,10 @@ class Visitor:
             component = element.bidi_component
             if element.HasField("exception") or 'class="cc-problem"' in element.html.body:
                 raise RuntimeError(f"The page showed an error: {element}")
-            if component.id.endswith("-keys"):
-                self.keys = component.id
-                self.session = json.loads(component.bytes.splitlines()[0])["session"]
+            if b"cc-notice refused" in component.bytes:
+                raise RuntimeError(f"The page refused a command: {element}")
+            if component.id.endswith("-channel"):
+                self.log = json.loads(component.bytes.splitlines()[0])["log"]
             elif component.id.endswith("-drawing"):
                 drawn = time.perf_counter()
             elif component.id.endswith("-sentence"):

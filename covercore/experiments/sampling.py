@@ -51,14 +51,20 @@ def learning_runs(study: Study, placed: Placement, thorough: bool = False) -> in
     return min(study.explore.runs, max(_LEARNING_MOVES // moves, _FEWEST_RUNS))
 
 
+def even_budget(placed: Placement) -> int:
+    """Betweenness can place an odd number of options, and pairs cannot."""
+    return len(placed.options) + len(placed.options) % 2
+
+
 def contenders(study: Study, placed: Placement) -> dict[str, Placement]:
     """No options, the current ones, and the other spectral method with the same budget."""
     found = {"none": placed.after(0), placed.method: placed}
     if placed.options:
         rival = "eigen" if placed.method == "covering" else "covering"
         with suppress(InputError):  # a tiny world may have no room for the rival's pairs
-            budget = len(placed.options)
-            found[rival] = discover(placed.world, rival, budget, laplacian=study.laplacian)
+            found[rival] = discover(
+                placed.world, rival, even_budget(placed), laplacian=study.laplacian
+            )
     return found
 
 

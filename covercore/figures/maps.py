@@ -79,22 +79,24 @@ def _ways_in(world: World, goal: Sequence[int] | None) -> Sequence[int]:
 
 
 def _board(world: World, layout: Cells, shading: Shading) -> Trace:
-    """A cell with several states shows the strongest signed value, or else its plainest state's."""
-    order = np.arange(world.states)[::-1]
-    shared = len(world.names) > (~layout.walls).sum()
-    if shared and shading.signed:
-        order = np.argsort(np.nan_to_num(abs(shading.values)))
-    cells = tuple(layout.cells[order].T)
+    """A cell with several states is named for its first, which a click picks.
+
+    It shows that state's value, or the strongest of a signed shading's.
+    """
+    first_on_top = np.arange(world.states)[::-1]
+    order, label = first_on_top, shading.label
+    if shading.signed and len(world.names) > (~layout.walls).sum():
+        order, label = np.argsort(np.nan_to_num(abs(shading.values))), f"{label}, strongest in cell"
     z = np.full(layout.walls.shape, np.nan)
-    z[cells] = shading.values[order]
+    z[tuple(layout.cells[order].T)] = shading.values[order]
     trace: Trace = {"type": "heatmap", "z": packed(z), "hoverongaps": False, **shading.scale("z")}
     name = "%{y},%{x}"
     if world.names[-1] != ",".join(map(str, layout.cells[-1])) and z.size <= _MOST_NAMED_CELLS:
         names = np.full(z.shape, "", object)
-        names[cells] = [plain(name) for name in world.named(order.tolist())]
+        names[tuple(layout.cells[first_on_top].T)] = [plain(name) for name in world.names[::-1]]
         trace["text"], name = names.tolist(), "%{text}"
     gap = 1 if max(z.shape) <= 32 else 0
-    hover = f"{name}<br>{shading.label}: %{{z:.3~g}}<extra></extra>"
+    hover = f"{name}<br>{label}: %{{z:.3~g}}<extra></extra>"
     return {**trace, "xgap": gap, "ygap": gap, "hovertemplate": hover}
 
 

@@ -19,7 +19,7 @@ def to_graphml(world: World, added_edges: Iterable[Sequence[int]] = ()) -> str:
     """Node ids are the states' names. `added_edges`, pairs of state numbers, have `option` true.
 
     Each pair is an option's start and end, and becomes the edge's source and target. The graph is
-    undirected, so `option_from` and `option_to` repeat them, and `both_ways` marks a pair of options.
+    undirected, so `option_from` and `option_to` repeat them. `both_ways` marks a pair of options.
     A character that XML cannot hold is written as `_x0001_`, as spreadsheets do.
     """
     ids = [

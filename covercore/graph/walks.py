@@ -52,7 +52,7 @@ def cover_steps(table: WalkTable, start: int, limit: int, seed: np.uint64, walks
 def sample_walk(graph: Graph, start: int, limit: int, seed: np.uint64) -> Ints:
     """The states along one walk, until it has seen them all or taken `limit` steps."""
     table = walk_table(graph)
-    return _trace(table.words, table.neighbours, start, limit, seed)
+    return _trace(table.words, table.neighbours, start, limit, np.uint64(seed))
 
 
 @inline

@@ -132,7 +132,7 @@ class Setup:
             learner = learner.model_copy(update={"option_chance": OPTION_CHANCE})
         agent = self._agent(run, learner, finder.options)
         experience = Experience(world.start)
-        for moves, budget in self._discoveries():
+        for moves, budget in self.discoveries():
             if online:
                 agent.advance(moves - agent.moves, [experience.add, *watchers])
             else:
@@ -149,7 +149,7 @@ class Setup:
         agent.advance(watchers=watchers)
         return agent, finder
 
-    def _discoveries(self) -> list[tuple[int, int]]:
+    def discoveries(self) -> list[tuple[int, int]]:
         """After how many moves each discovery comes, and the options that are due by then."""
         if self.shares_options or not self.options:
             return []

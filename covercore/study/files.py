@@ -1,9 +1,11 @@
 """Open and save studies from Python."""
 
 import os
+import warnings
 from pathlib import Path
 
 from covercore.base.errors import MAX_BYTES, InputError
+from covercore.study.carrying import fitted
 from covercore.study.links import holds_study, study_at
 from covercore.study.model import Study
 from covercore.study.replay import with_options_recorded
@@ -19,10 +21,10 @@ def open_study(source: str | os.PathLike[str]) -> Study:
         query = source.partition("?")[2].partition("#")[0]
         if not holds_study(query):
             raise InputError("This address holds no study; copy the link from the Share menu.")
-        return study_at(query)[0]
+        return _placeable(study_at(query)[0])
     try:
         with Path(source).open("rb") as file:
-            return from_json(file.read(MAX_BYTES + 1))[0]
+            return _placeable(from_json(file.read(MAX_BYTES + 1))[0])
     except OSError as error:
         raise InputError(f"Cannot open {str(source)[:200]!r}: {error.strerror}.") from None
 
@@ -30,3 +32,13 @@ def open_study(source: str | os.PathLike[str]) -> Study:
 def save_study(study: Study, path: str | os.PathLike[str]) -> None:
     """Write a study as JSON, with the options that its steps place."""
     Path(path).write_text(to_json(with_options_recorded(study)), encoding="utf-8")
+
+
+def _placeable(study: Study) -> Study:
+    """Format 1 could hold more betweenness steps than the world has true subgoals for."""
+    if not any(step.method == "betweenness" and not step.options for step in study.taken):
+        return study
+    study, dropped = fitted(study)
+    if dropped:
+        warnings.warn(dropped, stacklevel=3)
+    return study

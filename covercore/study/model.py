@@ -133,6 +133,8 @@ def first_problem(error: ValidationError, title: str | None = None) -> str:
     """As one sentence, which names the field by its `title` or else by its path."""
     problem = error.errors(include_input=False)[0]
     what = problem["msg"].removeprefix("Value error, ")[:200]
+    if problem["type"].startswith(("int_", "float_")):
+        what = f"Input should be a {'whole ' if problem['type'].startswith('int_') else ''}number"
     if title and what.startswith("Input should"):
         return f"{title}{what.removeprefix('Input')}."
     where = title or ".".join(map(str, problem["loc"]))[:80]

@@ -68,7 +68,7 @@ ROUTES = [
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     forbid_address_lookups()
-    # An answer to a click lets go of the GIL at many NumPy calls, and waits this long to get it back.
+    # A click's answer lets go of the GIL at many NumPy calls, and waits this long to get it back.
     sys.setswitchinterval(0.0005)
     threading.Thread(target=_prepare, name="warm-up", daemon=True).start()
     yield

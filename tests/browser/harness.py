@@ -19,9 +19,8 @@ from covercore.study.links import link_to
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 APP = (sys.executable, "-m", "covercore", "app", "--port")
-PATIENCE = int(
-    os.environ.get("COVERCORE_PATIENCE", 90_000)
-)  # milliseconds; the first run compiles kernels
+# Milliseconds. It is long because the first run compiles kernels.
+PATIENCE = int(os.environ.get("COVERCORE_PATIENCE", 90_000))
 STATE_POINT = """({ plot, states }, state) => {
     const { xaxis, yaxis } = plot._fullLayout;
     const box = plot.getBoundingClientRect(), row = states.row(state);
@@ -128,7 +127,8 @@ def settled(page):
         """() => {
             const all = (selector) => [...document.querySelectorAll(selector)];
             const calm = all('[data-test-script-state="notRunning"] .stElementContainer').length
-                && !all('.cc-pending, [data-sending], [data-ahead], [data-testid="stSkeleton"]').length
+                && !all('.cc-pending, [data-sending], [data-ahead]').length
+                && !all('[data-testid="stSkeleton"]').length
                 && all('.stBidiComponent').every((host) => host.querySelector('[aria-busy=false]'))
                 && all('.cc-chart').every((chart) => !chart.finishMorph);
             window.calmSince = calm ? window.calmSince ?? performance.now() : null;

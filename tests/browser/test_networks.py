@@ -21,7 +21,8 @@ from tests.browser.relay import Relay
 WATCHED = """
 import sys
 def refuse(event, args):
-    host = args[0] if event == "socket.getaddrinfo" else args[1] if event == "socket.connect" else None
+    place = {"socket.getaddrinfo": 0, "socket.connect": 1}.get(event)
+    host = None if place is None else args[place]
     host = host[0] if isinstance(host, tuple) else host
     if host and not str(host).startswith("127."):
         print("OUTSIDE", host, flush=True)

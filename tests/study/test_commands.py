@@ -186,13 +186,16 @@ def test_slow_work_is_asked_for_anew_when_its_inputs_change():
     ("fields", "cause"),
     [
         ({"do": "SetField", "path": "learner.alpha", "value": 7}, "Rate α should be less than"),
-        ({"do": "SetField", "path": "explore.walks", "value": None}, "Walks should be a valid"),
+        (
+            {"do": "SetField", "path": "explore.walks", "value": None},
+            "Walks should be a whole number",
+        ),
         ({"do": "SetField", "path": "steps", "value": []}, "not a setting"),
         ({"do": "SetField", "path": "seed.real", "value": 1}, "no setting"),
         (size(1).as_json(), "Cells per side must be a whole number"),
         (size(9.5).as_json(), "Cells per side must be a whole number"),
         ({"do": "ChooseWorld", "value": "../x"}, "no world named"),
-        ({"do": "GoToStep", "value": "x"}, "That value should be a valid integer"),
+        ({"do": "GoToStep", "value": "x"}, "That value should be a whole number"),
         ({"do": "Explode"}, "reload"),
     ],
 )

@@ -11,7 +11,7 @@ import pytest
 import covercore as cc
 from covercore.base.cache import clear_cache
 from covercore.options.registry import METHODS
-from covercore.study.commands import OpenFile, ReshapeWorld, SetField
+from covercore.study.commands import OpenAddress, OpenFile, ReshapeWorld, SetField
 from covercore.study.links import link_to
 from covercore.study.replay import with_options_recorded
 from covercore.study.saving import from_json, to_json
@@ -41,6 +41,19 @@ def saved(*steps, **settings):
 def test_version_1_links_open_with_the_options_that_they_had(name):
     study = cc.open_study(RELEASED[name]["link"])
     assert described(cc.placement_of(study)) == RELEASED[name]["options"]
+
+
+def test_a_version_1_link_with_more_betweenness_steps_than_subgoals_still_opens():
+    query = (
+        "s=eJyrVkrLL8pNLFGyUkrOL0stSs4vStUtLilNqVTSUQLyizPz85SsDHWUIGJW1UBGakGxklW0UlJqSXlqal5eanEx"
+        "UC01eLG1tQCBZTPZ"
+    )
+    with pytest.warns(UserWarning, match="Dropped step"):
+        placed = cc.placement_of(cc.open_study(f"http://localhost:8501/?{query}"))
+    assert described(placed) == described(cc.discover(placed.world, "betweenness", 12))
+    opened = after(OpenAddress(query=query))
+    assert described(cc.placement_of(opened.study)) == described(placed)
+    assert "Dropped step" in opened.notice.text
 
 
 @pytest.mark.parametrize("method", METHODS)

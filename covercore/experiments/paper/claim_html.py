@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from covercore.experiments.paper.claim import Claim
+from covercore.experiments.paper.registry import Experiment
 from covercore.experiments.paper.verdicts import HARDLY_EVER, MARGIN, RELIABLY, Check, Verdict
 from covercore.learning.settings import PAPER_LEARNER
 
@@ -75,7 +76,7 @@ def tally(claims: Sequence[Claim]) -> str:
     return "".join(rows)
 
 
-def listed_title(claim: Claim) -> str:
+def listed_title(claim: Claim | Experiment) -> str:
     """Its title in a list of verdicts, where an own check must not pass for the paper's."""
     return f"{claim.title} (our check)" if claim.ours else claim.title
 

@@ -1,4 +1,4 @@
-"""How a table is being read, as HTML: its first rows, the likely readings, and a picker for each word."""
+"""How a table is being read, as HTML: its first rows, the likely readings, and the pickers."""
 
 from html import escape
 from typing import Any

@@ -43,11 +43,10 @@ def invite_second(name: str, joined: Joined) -> str:
     what = (
         f"{'the' if joined.exact else 'an estimate of the'} λ₂ that joining it to {shortened(name)}"
     )
+    ask = "Now click a second state, or press Escape."
     if low == high:
-        return (
-            f"Now click a second state, or press Escape. For every one, {what} would give is {low}."
-        )
-    return f"Now click a second state, or press Escape. The shade is {what} would give: {low} (pale) to {high} (dark)."
+        return f"{ask} For every one, {what} would give is {low}."
+    return f"{ask} The shade is {what} would give: {low} (pale) to {high} (dark)."
 
 
 def _told_apart(a: float, b: float) -> tuple[str, str]:

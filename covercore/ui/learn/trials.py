@@ -82,7 +82,7 @@ class Trial:
         """By the end of each run. Online, a run can be over before its later discoveries."""
         due = np.full(learning.runs, 0 if self.discovery == "online" else self.options)
         lengths = learning.steps.sum(axis=1)
-        for moves, budget in self.setup()._discoveries():
+        for moves, budget in self.setup().discoveries():
             due[lengths > moves] = budget
         return due
 

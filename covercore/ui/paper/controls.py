@@ -43,6 +43,8 @@ def verdict_list(claims: dict[str, Claim]) -> str:
     for one in EXPERIMENTS.values():
         claim = claims.get(one.id)
         badge = claim_html.badge(claim.verdict) if claim else _NOT_RUN
-        link = controls.button(one.title, SetField(path="paper.claim", value=one.id), "quiet")
+        link = controls.button(
+            claim_html.listed_title(one), SetField(path="paper.claim", value=one.id), "quiet"
+        )
         items.append(f"<li>{badge}{link}</li>")
     return f'<ul class="cc-overview">{"".join(items)}</ul>'

@@ -84,8 +84,11 @@ def _overview(seed: int) -> None:
     if jobs.waiting:
         return
     tally.html(claim_html.tally(list(claims.values())))
-    rows = tuple((one.title, one.verdict, one.paper, one.measured) for one in claims.values())
-    table = Table(("Claim", "Verdict", "The paper says", "We measured"), rows)
+    rows = tuple(
+        (one.title, one.source, one.verdict, one.paper, one.ours, one.measured)
+        for one in claims.values()
+    )
+    table = Table(("Claim", "Source", "Verdict", "The paper says", "We check", "We measured"), rows)
     offer_csv(with_constants(table, {"Seed": seed}), "verdicts")
 
 

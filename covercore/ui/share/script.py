@@ -108,7 +108,7 @@ def _learning(study: Study, placed: Placement) -> str:
     if not runs:
         return ""
     known = {"none": "placed.after(0)", placed.method: "placed"}
-    rival = f"cc.discover(world, %r, {len(placed.options)}, laplacian={study.laplacian!r})"
+    rival = f"cc.discover(world, %r, {sampling.even_budget(placed)}, laplacian={study.laplacian!r})"
     contenders = "\n".join(
         f"    {name!r}: {known.get(name, rival % name)},"
         for name in sampling.contenders(study, placed)

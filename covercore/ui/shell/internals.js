@@ -1,13 +1,13 @@
 // Every use of a Streamlit or Plotly internal from a script. See `internals.py`.
 
-const history_ = { push: history.pushState.bind(history), replace: history.replaceState.bind(history) };
+const native = { push: history.pushState.bind(history), replace: history.replaceState.bind(history) };
 
 // Streamlit writes a query of its own on a change of page. It may change the path, and no more.
 export function guardAddress() {
   for (const way of ["push", "replace"]) {
     history[`${way}State`] = (state, title, url) => {
       const { pathname } = new URL(url, location.href);
-      if (pathname !== location.pathname) history_[way](state, title, pathname + location.search);
+      if (pathname !== location.pathname) native[way](state, title, pathname + location.search);
     };
   }
 }
@@ -15,7 +15,7 @@ export function guardAddress() {
 export function writeAddress(query, replace) {
   if (query === location.search.slice(1)) return;
   try {
-    history_[replace ? "replace" : "push"]({}, "", location.pathname + (query && `?${query}`));
+    native[replace ? "replace" : "push"]({}, "", location.pathname + (query && `?${query}`));
   } catch {
     // Safari and Firefox limit how often. The next answer brings the address again.
   }

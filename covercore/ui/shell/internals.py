@@ -32,7 +32,8 @@ def base_path(script: Path) -> str:
 
 def forbid_address_lookups() -> None:
     """To judge a foreign Origin, Streamlit would ask outside hosts for this machine's addresses."""
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    for name in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, name, lambda: None)
 
 
 def server_id() -> int:
