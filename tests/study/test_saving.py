@@ -224,3 +224,25 @@ def test_huge_links_and_files_are_refused_under_a_memory_cap():
     for cause, message in zip(causes, run.stdout.splitlines(), strict=False):
         assert cause in message
     assert (run.returncode, len(run.stdout.splitlines())) == (0, len(causes)), run.stderr
+
+
+def test_a_version_2_file_and_its_link_open_whole():
+    study = cc.open_study(FIXTURES / "v2-everything.json")
+    assert cc.open_study((FIXTURES / "v2-everything.link").read_text().strip()) == study
+    placed = checked(study)
+    laplacian = placed.graph.laplacian().toarray()
+    assert [step.method for step in placed.steps] == ["explorer", "eigenpurpose", "hand"]
+    assert (len(placed.options), study.undone, study.allowed) == (6, 1, ("explore: more samples",))
+    assert (study.lessons.lesson, study.lessons.step, study.challenge.pairs) == (
+        3,
+        4,
+        (("1,1", "9,9"),),
+    )
+    assert placed.lambda2 == pytest.approx(np.linalg.eigvalsh(laplacian)[1])
+    assert placed.graph.added == ((19, 94), (1, 8), (9, 94), (1, 92))
+
+
+def test_the_manuals_study_opens():
+    manual = (FIXTURES.parents[1] / "docs" / "sharing.md").read_text(encoding="utf-8")
+    study, _ = from_json(manual.split("```json")[1].split("```")[0])
+    assert checked(study).graph.added == cc.discover(cc.load("four-room"), options=2).graph.added
