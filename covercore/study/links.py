@@ -12,6 +12,7 @@ from covercore.study.carrying import without_options
 from covercore.study.draft import Draft
 from covercore.study.model import Study
 from covercore.study.saving import from_json, to_short_json
+from covercore.study.sources import Source
 
 MAX_TOKEN = 8_000  # servers and chat programs cut longer addresses
 _MAX_LINK_BYTES = 2_000_000
@@ -33,7 +34,7 @@ class Link:
 @cached
 def link_to(study: Study) -> Link | None:
     """None where the world is too large. Otherwise bulky parts go, until the rest fits."""
-    if study.world.size > _MAX_LINK_BYTES // 2:
+    if not _fits_link(study.world):
         return None
     slide = {}
     if (study.lessons.lesson, study.lessons.step) != (1, 1):
@@ -55,6 +56,11 @@ def link_to(study: Study) -> Link | None:
         if len(text) < _MAX_LINK_BYTES and len(token := pack(text)) <= MAX_TOKEN:
             return Link(urlencode({**slide, _STUDY: token}), tuple(cut[0] for cut in cuts))
     return None
+
+
+@cached
+def _fits_link(world: Source) -> bool:
+    return world.size < _MAX_LINK_BYTES and len(pack(world.model_dump_json().encode())) <= MAX_TOKEN
 
 
 def address_of(study: Study) -> str:

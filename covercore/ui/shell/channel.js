@@ -5,7 +5,7 @@ import { guardAddress, writeAddress } from "./internals.js";
 import { keep, keepUnsent, kept, keptNames, takeUnsent } from "./storage.js";
 
 const ADDRESS = new URL("../../../commands", import.meta.url);
-const POLL = 150, RETRY = 700, NUDGE = 1500; // milliseconds
+const POLL = 150, RETRY = 700, NUDGE = 1500, PATIENCE = 20_000; // milliseconds
 
 let outbox = takeUnsent(); // numbered commands whose result is not yet in the address and the storage
 let numbered = 0;
@@ -23,11 +23,15 @@ export function send(command, element) {
   return entry;
 }
 
+const rerun = () => page.component.setStateValue("rerun", performance.now());
+
 async function post(log) {
   const commands = outbox.filter(({ number }) => number > answer.received);
   const body = JSON.stringify({ page: page.name, commands: commands.map(({ number, command }) => ({ number, command })), stored: keptNames() });
   const headers = { "Content-Type": "application/json", "Covercore-Log": log };
-  const reply = await fetch(ADDRESS, { method: "POST", headers, body });
+  const signal = AbortSignal.timeout(PATIENCE + body.length / 20); // a dead network need not say so
+  const reply = await fetch(ADDRESS, { method: "POST", headers, body, signal });
+  if (reply.status === 410) rerun(); // the server has forgotten this log, and a run makes a new one
   if (reply.status === 413) {
     // Sending it again would block every later command.
     const size = ({ command }) => JSON.stringify(command).length;
@@ -42,7 +46,7 @@ async function post(log) {
 function askForRerun() {
   clearTimeout(nudge);
   if (page.appended >= answer.appended) return;
-  page.component.setStateValue("rerun", performance.now());
+  rerun();
   nudge = setTimeout(askForRerun, NUDGE);
 }
 
@@ -65,7 +69,7 @@ async function exchange() {
         writeAddress(reply.address, arriving || !page.history);
         arriving = false;
       }
-      await paintAhead(reply);
+      await paintAhead(reply).catch(() => {}); // the rerun paints it too
       if (reply.appended > asked) askForRerun();
     }
     if (!wanted && (!reply || reply.busy)) {

@@ -14,7 +14,7 @@ from covercore.base.table import Table
 from covercore.figures.style import Figure
 from covercore.study.command import Command
 from covercore.ui.shell import assets, controls
-from covercore.ui.shell.internals import server_id
+from covercore.ui.shell.internals import forget_upload, server_id
 from covercore.ui.shell.payloads import Voice, chart_payload, markup_payload, payload, text_html
 from covercore.ui.shell.session import command_log, snapshot
 
@@ -100,6 +100,7 @@ def upload_box(
         if file and file.file_id not in taken:
             taken.add(file.file_id)
             log.append(command(file.getvalue(), file.name))
+            forget_upload(file.file_id)
 
     st.file_uploader(label, key=key, on_change=take, **look)
 

@@ -11,6 +11,7 @@ import plotly
 import streamlit as st
 from streamlit import config, net_util
 from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 PLOTLY_SCRIPT = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 
@@ -38,6 +39,12 @@ def forbid_address_lookups() -> None:
 
 def server_id() -> int:
     return id(Runtime.instance())
+
+
+def forget_upload(file_id: str) -> None:
+    """Streamlit would hold the file of a box that is gone until the session ends."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
 
 
 def stop_if_superseded() -> None:
