@@ -1,4 +1,4 @@
-"""The colours of a board that is being drawn, for the Build page's canvas."""
+"""The Build page's pictures: a board that is being drawn, and a world's preview."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,13 +6,17 @@ from typing import Any
 import numpy as np
 from plotly.colors import sample_colorscale
 
-from covercore.figures.marks import Shading
+from covercore.base.text import shortened
+from covercore.figures.maps import world_map
+from covercore.figures.marks import Shading, at_places
+from covercore.figures.positions import positions
 from covercore.figures.spectral import eigenvector_shading
-from covercore.figures.style import DIVERGING, INK, WALL, packed
+from covercore.figures.style import DIVERGING, INK, WALL, Figure, packed, plain
 from covercore.options.placement import Placement
 from covercore.ui.build.boards import size_of
 from covercore.worlds.layout import Cells
 
+_MOST_NAMED = 40
 _PALETTE = sample_colorscale(DIVERGING, 129)
 
 
@@ -21,6 +25,18 @@ def steady_shading(placed: Placement) -> Shading:
     shading = eigenvector_shading(placed)
     flipped = shading.values[placed.world.start] > 0
     return replace(shading, values=-shading.values) if flipped else shading
+
+
+def named_map(placed: Placement) -> Figure:
+    """A small graph's states carry their names, which shows at a glance if it was read right."""
+    world = placed.world
+    if isinstance(world.layout, Cells) or world.states > _MOST_NAMED:
+        return world_map(placed)
+    names = [plain(shortened(name, 14)) for name in world.names]
+    look = {"mode": "text", "textposition": "top center", "cliponaxis": False}
+    return world_map(
+        placed, extra=[at_places(positions(world), text=[f"{name}<br> " for name in names], **look)]
+    )
 
 
 def board_picture(board: str, placed: Placement | None) -> dict[str, Any]:

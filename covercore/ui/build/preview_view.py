@@ -2,10 +2,10 @@
 
 from streamlit.delta_generator import DeltaGenerator
 
-from covercore.figures.maps import world_map
 from covercore.graph.graph import state_graph
 from covercore.options.placement import Placement
 from covercore.study.command import Command
+from covercore.ui.build.figures import named_map
 from covercore.ui.common.headline import Headline, headlines_html, lambda2_headline
 from covercore.ui.shell.component import chart, show
 from covercore.ui.shell.controls import button
@@ -38,7 +38,7 @@ def preview(world: World, numbers: DeltaGenerator, height: str = "var(--cc-stage
     if slow:
         numbers.html(measured(world))
     with page_jobs("build", "Work out λ₂ and draw it", "This world is large.") as jobs:
-        figure = jobs.run(world_map, placed, slow=slow)
+        figure = jobs.run(named_map, placed, slow=slow)
     if figure:
         chart(figure, "preview", "Preview", height=height)
     numbers.html(measured(world, placed.lambda2 if figure else None))

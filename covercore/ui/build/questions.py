@@ -31,7 +31,7 @@ def first_rows(preview: Preview) -> str:
         return f"<tr>{''.join(shown)}{more}</tr>"
 
     body = "".join(cells("td", row) for row in preview.rows[:_MOST_ROWS])
-    table = f"<table><thead>{cells('th', preview.columns)}</thead><tbody>{body}</tbody></table>"
+    table = f"<table><thead>{cells('th', _titles(preview))}</thead><tbody>{body}</tbody></table>"
     return f'<div class="cc-table cc-first-rows">{table}</div>'
 
 
@@ -52,7 +52,7 @@ def pickers(upload: Upload, outcome: Outcome) -> str:
     preview, reading = outcome.preview, outcome.reading
     shown = {**preview.used, **upload.answers} if reading or not outcome.likely else upload.answers
     shape = shown.get("shape", "edges")
-    columns = dict(enumerate((shortened(name, 30) for name in preview.columns), 1))
+    columns = dict(enumerate((shortened(name, 30) for name in _titles(preview)), 1))
     asked = {word for words in outcome.likely for word in words} | shown.keys()
     questions: dict[str, tuple[str, dict[Any, str]]] = {}
     if len(preview.sheets) > 1:
@@ -95,6 +95,12 @@ def _component_picker(upload: Upload, outcome: Outcome) -> str:
     labels = {at: f"{at + 1}: {counted(sizes[at], 'state')}" for at in sorted(listed)}
     current = usual if upload.component is None else upload.component
     return controls.select("Component", ChooseComponent(upload=upload.content_key), labels, current)
+
+
+def _titles(preview: Preview) -> tuple[str, ...]:
+    """A bare number above a column of numbers would pass for data."""
+    numbered = enumerate(preview.columns, 1)
+    return tuple(f"Column {name}" if name == str(place) else name for place, name in numbered)
 
 
 def _numbered(column: Any, preview: Preview) -> Any:

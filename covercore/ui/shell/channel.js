@@ -36,7 +36,7 @@ async function post(log) {
     // Sending it again would block every later command.
     const size = ({ command }) => JSON.stringify(command).length;
     const largest = commands.reduce((one, other) => (size(other) > size(one) ? other : one));
-    largest.command = largest.command.do === "Restore" ? { do: "Dismiss" } : { do: "Refuse", reason: "That is more than the server takes at once." };
+    largest.command = { do: "Refuse", reason: "That is more than the server takes at once." };
   }
   if (!reply.ok) throw new Error(reply.statusText);
   return reply.json();
