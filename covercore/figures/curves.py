@@ -112,7 +112,7 @@ def trend(
     connectivity = spectral_label("λ₂", laplacian)
     titles = [
         {"text": text, "x": x, "y": 1, "xref": "paper", "yref": "paper", "showarrow": False}
-        | {"xanchor": "left", "yanchor": "bottom", "font": {"size": 14, "color": MUTED}}
+        | {"xanchor": "left", "yanchor": "bottom", "font": {"size": 13, "color": MUTED}}
         for text, x in ((f"{connectivity}, by options", 0), ("Cover time, by options", 0.56))
     ]
     return figure(

@@ -9,6 +9,7 @@ from covercore.study.model import Goal, Study
 from covercore.study.replay import goal_of, take_step
 from covercore.study.sources import world_of
 from covercore.study.steps import StepRecord
+from covercore.worlds.world import World
 
 _MOST_NAMED = 3
 
@@ -27,14 +28,14 @@ def fitted(study: Study) -> tuple[Study, str]:
     taken, waiting, dropped = [], [], []
     for number, record in enumerate(study.steps):
         try:
+            for name in record.hand_pair or ():
+                _check_state(placed.world, name)
             if number < study.position:
                 share = (number / study.position, (number + 1) / study.position)
                 with stage(*share, "Placing options"):
                     placed = take_step(placed, record, study.seed)
                 taken.append(record)
             else:
-                for name in record.hand_pair or ():
-                    placed.world.index(name)
                 waiting.append(record)
         except InputError as error:
             dropped.append((_described(number, record), str(error)))
@@ -48,6 +49,13 @@ def fitted(study: Study) -> tuple[Study, str]:
         )
         study = study.changed("goal", Goal())
     return study, " ".join(words)
+
+
+def _check_state(world: World, name: str) -> None:
+    try:
+        world.index(name)
+    except InputError:
+        raise InputError(f"This world has no state {shortened(name)}.") from None
 
 
 def _described(number: int, record: StepRecord) -> str:

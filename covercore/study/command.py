@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from covercore.base.errors import InputError
+from covercore.base.text import shortened
 from covercore.study.model import first_problem
 from covercore.study.sources import Frozen
 from covercore.study.workspace import Notice, Workspace
@@ -41,7 +42,7 @@ class Refuse(Command):
 def apply(workspace: Workspace, command: Command) -> Workspace:
     """The workspace after a command. A refused one leaves the work as it was, and says why."""
     try:
-        return command.change(replace(workspace, notice=None))
+        return _naming_forgotten(workspace, command.change(replace(workspace, notice=None)))
     except InputError as error:
         notice = Notice(str(error), "refused")
         return replace(workspace, notice=notice, selected=None, playing=False)
@@ -55,3 +56,16 @@ def command_from_json(fields: dict[str, Any]) -> Command:
         return kind.model_validate({name: value for name, value in fields.items() if name != "do"})
     except ValidationError as error:
         return Refuse(reason=first_problem(error, "That value"))
+
+
+def _naming_forgotten(before: Workspace, after: Workspace) -> Workspace:
+    """A tab has room for only so many worlds of its own."""
+    worlds = (study.world for study in before.left)
+    gone = [one for one in worlds if one.kind != "built-in" and not after.as_left(one.identity)]
+    if not gone:
+        return after
+    text = (
+        f"To make room, this tab has forgotten {', '.join(shortened(one.title) for one in gone)}."
+    )
+    notice = after.notice or Notice("")
+    return replace(after, notice=notice._replace(text=f"{notice.text} {text}".strip()))

@@ -141,7 +141,12 @@ class OpenAddress(Command):
     def change(self, workspace: Workspace) -> Workspace:
         known = (workspace.study, *workspace.recent, *workspace.left)
         study, missing = study_at(self.query, known)
-        return _opened(workspace, study, missing)
+        after = _opened(workspace, study, missing)
+        if workspace.study != Study():
+            return after
+        # On arrival no drawing was replaced, so there is none to undo.
+        earlier, later = workspace.earlier_boards, workspace.later_boards
+        return replace(after, earlier_boards=earlier, later_boards=later)
 
 
 class OpenFile(Command):
@@ -151,7 +156,7 @@ class OpenFile(Command):
 
     def change(self, workspace: Workspace) -> Workspace:
         study, page = from_json(self.data)
-        return _opened(workspace, study).going_to(page)
+        return editing.with_saved_study(workspace, _opened(workspace, study)).going_to(page)
 
 
 class Restore(Command):
@@ -160,9 +165,7 @@ class Restore(Command):
     stored: dict[str, str]
 
     def change(self, workspace: Workspace) -> Workspace:
-        studies, upload = storage.restored(self.stored)
-        after = replace(workspace, upload=upload, recent=(*workspace.recent, *studies))
-        return after.remembering(*studies)
+        return storage.restored(workspace, self.stored)
 
 
 def _opened(workspace: Workspace, study: Study, missing: str = "") -> Workspace:

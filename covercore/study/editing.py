@@ -18,6 +18,7 @@ WORLD_FIELDS = (
     *("learn.schedule.trajectory_steps", "learn.schedule.interval"),
 )
 _PLACING_FIELDS = ("laplacian", "seed")
+_STEP_FIELDS = ("steps", "undone")
 
 
 def with_step(workspace: Workspace, step: StepChoice) -> Workspace:
@@ -27,7 +28,7 @@ def with_step(workspace: Workspace, step: StepChoice) -> Workspace:
     after = workspace.showing(study)
     if not before.waiting or study.steps == before.steps:
         return replace(after, undone_edits=())
-    after = after.with_edit(Edit("", before, after.study, after.study))
+    after = after.with_edit(Edit("", _STEP_FIELDS, before, after.study, after.study))
     if by_hand := sum(bool(record.hand_pair) for record in before.waiting):
         text = f"This step replaced the undone ones, with {counted(by_hand, 'pair')} of your own."
         return replace(after, notice=Notice(text, "dropped"))
@@ -55,21 +56,33 @@ def with_world(workspace: Workspace, source: Source) -> Workspace:
     after = _carried(workspace, moved, start, "the change of world")
     if origin or not study.steps:
         return after
-    text = "The last world keeps its steps."
+    text = "Your steps stay with the last world."
     if start.steps:
-        text += f" Redo takes the {counted(len(start.steps), 'step')} by a method here too."
+        text += " To use the same methods here, press Redo."
     return replace(after, notice=Notice(text))
+
+
+def with_saved_study(workspace: Workspace, after: Workspace) -> Workspace:
+    """`after` has a saved study open, in place of all that was on screen."""
+    if workspace.study in (Study(), after.study):
+        return after
+    fields = tuple(Study.model_fields)
+    edit = Edit("opening the study", fields, workspace.study, after.study, after.study)
+    text = f"The saved study has replaced yours. {after.notice.text if after.notice else ''}"
+    return replace(after.with_edit(edit), notice=Notice(text.strip(), "dropped"))
 
 
 def undone(workspace: Workspace) -> Workspace:
     """Take back the last edit if no step has come since, and else the last step."""
     study = workspace.study
     if not workspace.edits or _position(workspace.edits[-1].after) != _position(study):
+        if study.steps and not study.position:
+            return replace(workspace, notice=Notice("This is step 0. Redo brings the steps back."))
         return workspace.showing(study.at(study.position - 1))
     *earlier, edit = workspace.edits
     later = (*workspace.undone_edits, replace(edit, after=study))
     after = replace(workspace, edits=tuple(earlier), undone_edits=later)
-    return _returned_to(after, edit.before, edit.what and f"Undid {edit.what}.")
+    return _returned_to(after, edit, edit.before, "Undid")
 
 
 def redone(workspace: Workspace) -> Workspace:
@@ -80,7 +93,7 @@ def redone(workspace: Workspace) -> Workspace:
         return workspace.showing(study.at(study.position + 1))
     *later, edit = workspace.undone_edits
     after = replace(workspace, edits=(*workspace.edits, edit), undone_edits=tuple(later))
-    return _returned_to(after, edit.after, edit.what and f"Redid {edit.what}.")
+    return _returned_to(after, edit, edit.after, "Redid")
 
 
 def _first_visit(study: Study, source: Source) -> Study:
@@ -95,20 +108,23 @@ def _carried(workspace: Workspace, study: Study, origin: Study, what: str) -> Wo
     if _placing(study) != _placing(origin):
         study = study.changed("steps", without_options(study.steps))
     study, dropped = fitted(study)
-    after = workspace.showing(study)
-    after = after.with_edit(Edit(what, workspace.study, after.study, origin))
+    after, before = workspace.showing(study), workspace.study
+    fields: tuple[str, ...] = (*_STEP_FIELDS, *_PLACING_FIELDS)
+    if study.world.identity != before.world.identity:
+        fields += WORLD_FIELDS
+    elif study.world.key != before.world.key:
+        fields += ("world", "goal")
+    if dropped and after.edits and (last := after.edits[-1]).dropped and last.origin is origin:
+        # One Undo must bring back what the notice names, however many presses dropped it.
+        after, before = replace(after, edits=after.edits[:-1]), last.before
+        fields = tuple(dict.fromkeys(fields + last.fields))
+    after = after.with_edit(Edit(what, fields, before, after.study, origin, bool(dropped)))
     return replace(after, notice=Notice(dropped, "dropped") if dropped else None)
 
 
-def _returned_to(workspace: Workspace, study: Study, text: str) -> Workspace:
-    current = workspace.study
-    fields: tuple[str, ...] = ("world", "steps", "undone", *_PLACING_FIELDS)
-    if study.world.identity != current.world.identity:
-        fields += WORLD_FIELDS
-    elif study.world.key != current.world.key:
-        fields += ("goal",)
-    after = workspace.showing(_copied(fields, study, current))
-    return replace(after, notice=Notice(text) if text else None)
+def _returned_to(workspace: Workspace, edit: Edit, study: Study, verb: str) -> Workspace:
+    after = workspace.showing(_copied(edit.fields, study, workspace.study))
+    return replace(after, notice=Notice(f"{verb} {edit.what}.") if edit.what else None)
 
 
 def _copied(paths: tuple[str, ...], source: Study, target: Study) -> Study:

@@ -4,75 +4,143 @@ Each text is named by its content. A large world therefore travels once, and not
 """
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
-from covercore.base.cache import cached
+from covercore.base.cache import cached, digest
 from covercore.base.errors import MAX_BYTES, InputError
 from covercore.study.links import pack, unpack
 from covercore.study.model import Study
 from covercore.study.saving import from_json, to_short_json
 from covercore.study.sources import BuiltIn, Source
 from covercore.study.upload import Upload
-from covercore.study.workspace import Workspace
+from covercore.study.workspace import Edit, Workspace
 
 INDEX = "index"
 MOST_CHARACTERS = 5_300_000  # no browser gives a tab more room
+_DEPTH = 20  # of each history
+
+Item = TypeVar("Item")
+Few = Annotated[list[Item], Field(max_length=100)]
+Names = tuple[str, str]  # of a study's text and of its world's
 
 
 class _StoredUpload(BaseModel):
     content: str
     name: str
     pasted: bool
-    answers: dict
+    answers: dict[str, Any]
     component: int | None
 
 
+class _StoredEdit(BaseModel):
+    what: str
+    fields: Few[str]
+    dropped: bool
+    studies: tuple[Names, Names, Names]  # before, after and origin
+
+
 class _Index(BaseModel):
-    studies: list[tuple[str, str]]  # the names of a study and of its world; the open one is last
-    upload: _StoredUpload | None = None
+    study: Names
+    upload: _StoredUpload | None
+    left: Few[Names]
+    edits: Few[_StoredEdit]
+    undone_edits: Few[_StoredEdit]
+    earlier_boards: Few[str]
+    later_boards: Few[str]
+    recent: Few[Names]
 
 
 def to_store(workspace: Workspace) -> tuple[str, dict[str, Callable[[], str]]]:
     """The index, and a way to make each text that it names, the most needed first."""
     texts: dict[str, Callable[[], str]] = {}
-    index = _Index(studies=[])
-    for study in (workspace.study, *reversed(workspace.left)):
-        texts[study.key] = partial(_study_text, study)
-        texts[study.world.key] = partial(_world_text, study.world)
-        index.studies.insert(0, (study.key, study.world.key))
-        if (upload := workspace.upload) and not index.upload:
-            texts[upload.content_key] = partial(_upload_text, upload)
-            index.upload = _StoredUpload(
-                content=upload.content_key,
-                name=upload.name,
-                pasted=isinstance(upload.data, str),
-                answers=upload.answers,
-                component=upload.component,
-            )
+
+    def study(one: Study) -> Names:
+        texts.setdefault(one.key, partial(_study_text, one))
+        texts.setdefault(one.world.key, partial(_world_text, one.world))
+        return one.key, one.world.key
+
+    def edit(one: Edit) -> _StoredEdit:
+        studies = study(one.before), study(one.after), study(one.origin)
+        return _StoredEdit(
+            what=one.what, fields=[*one.fields], dropped=one.dropped, studies=studies
+        )
+
+    def board(one: str) -> str:
+        texts[name := digest(one)] = partial(pack, one.encode())
+        return name
+
+    def upload(one: Upload) -> _StoredUpload:
+        texts[one.content_key] = partial(_upload_text, one)
+        told: dict[str, Any] = {
+            "name": one.name,
+            "answers": one.answers,
+            "component": one.component,
+        }
+        return _StoredUpload(content=one.content_key, pasted=isinstance(one.data, str), **told)
+
+    index = _Index(
+        study=study(workspace.study),
+        upload=upload(workspace.upload) if workspace.upload else None,
+        left=[*map(study, workspace.left)],
+        edits=[*map(edit, workspace.edits[-_DEPTH:])],
+        undone_edits=[*map(edit, workspace.undone_edits[-_DEPTH:])],
+        earlier_boards=[*map(board, workspace.earlier_boards[-_DEPTH:])],
+        later_boards=[*map(board, workspace.later_boards[-_DEPTH:])],
+        recent=[*map(study, workspace.recent[-_DEPTH:])],
+    )
     return index.model_dump_json(), texts
 
 
-def restored(stored: Mapping[str, str]) -> tuple[list[Study], Upload | None]:
-    """Whatever can be read back. A text is absent where the browser had no room for it."""
+def restored(workspace: Workspace, stored: Mapping[str, str]) -> Workspace:
+    """With whatever can be read back around its study. Texts that had no room are absent."""
     try:
         index = _Index.model_validate_json(stored.get(INDEX, ""))
     except ValidationError:
-        return [], None
-    studies, upload = [], None
-    for names in index.studies[-100:]:
-        with suppress(KeyError, InputError):
-            study, place = (from_json(unpack(stored[name], MAX_BYTES + 1))[0] for name in names)
-            studies.append(study.changed("world", place.world))
-    if kept := index.upload:
+        return workspace
+
+    def content(name: str) -> bytes:
+        return unpack(stored[name], MAX_BYTES + 1)
+
+    parsed = cache(lambda name: from_json(content(name))[0])
+
+    def study(names: Names) -> Study:
+        return parsed(names[0]).changed("world", parsed(names[1]).world)
+
+    def edit(one: _StoredEdit) -> Edit:
+        before, after, origin = map(study, one.studies)
+        return Edit(one.what, tuple(one.fields), before, after, origin, one.dropped)
+
+    def board(name: str) -> str:
+        return content(name).decode()
+
+    def upload(one: _StoredUpload) -> Upload:
+        data = json.loads(content(one.content)) if one.pasted else content(one.content)
+        return Upload(data, one.name, one.answers, one.component)
+
+    studies = _readable(study, [*index.left, index.study])
+    return replace(
+        workspace,
+        upload=next(iter(_readable(upload, filter(None, [index.upload]))), None),
+        edits=_readable(edit, index.edits),
+        undone_edits=_readable(edit, index.undone_edits),
+        earlier_boards=_readable(board, index.earlier_boards),
+        later_boards=_readable(board, index.later_boards),
+        recent=(*_readable(study, index.recent), *studies[-1:]),
+    ).remembering(*studies)
+
+
+def _readable(read: Callable[[Any], Item], entries: Iterable[Any]) -> tuple[Item, ...]:
+    found = []
+    for entry in entries:
         with suppress(KeyError, InputError, ValueError):
-            data = unpack(stored[kept.content], MAX_BYTES + 1)
-            content = json.loads(data) if kept.pasted else data
-            upload = Upload(content, kept.name, kept.answers, kept.component)
-    return studies, upload
+            found.append(read(entry))
+    return tuple(found)
 
 
 def _study_text(study: Study) -> str:

@@ -1,13 +1,15 @@
 """All that one browser tab holds: the study on screen, and the work that lies around it."""
 
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from covercore.study.model import Study
 from covercore.study.replay import checked, with_options_recorded
 from covercore.study.upload import Upload
 
-MOST_OWN_WORLDS = 8  # beside the open one
+MOST_OWN_WORLDS = 20  # beside the open one
+_MOST_OWN_BYTES = 100_000_000  # that those may fill together
 _MOST_RECENT = 50
 _UNDO_DEPTH = 100
 
@@ -31,9 +33,11 @@ class Edit:
     """A change that moving through the steps cannot take back."""
 
     what: str  # completes "Undid …"
+    fields: tuple[str, ...]  # the study's, that Undo and Redo put back
     before: Study
     after: Study
     origin: Study  # where a run of such changes began; each takes its steps from there
+    dropped: bool = False  # whether some of the origin's work did not fit
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,11 @@ class Workspace:
         """As `opening`, for a change to the open study. Slow work must then be asked for anew."""
         if study.allowed and study.inputs_key != self.study.inputs_key:
             study = study.changed("allowed", ())
+        if (
+            study.world.key != self.study.world.key
+            and study.world.identity == study.draft.graph.identity
+        ):
+            study = study.changed("draft.graph", study.world)  # or the gallery would undo a resize
         return self.opening(study)
 
     def remembering(self, *studies: Study) -> "Workspace":
@@ -84,7 +93,9 @@ class Workspace:
             latest.pop(study.world.identity, None)
             latest[study.world.identity] = study
         own = [name for name, study in latest.items() if study.world.kind != "built-in"]
-        gone = set(own[:-MOST_OWN_WORLDS])
+        sizes = accumulate(latest[name].world.size for name in reversed(own))
+        room = min(sum(size <= _MOST_OWN_BYTES for size in sizes), MOST_OWN_WORLDS)
+        gone = set(own[: len(own) - room])
         return replace(
             self,
             left=tuple(study for name, study in latest.items() if name not in gone),

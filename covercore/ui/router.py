@@ -8,6 +8,7 @@ import streamlit as st
 
 from covercore.base.errors import InputError
 from covercore.base.progress import stage
+from covercore.base.text import counted
 from covercore.study.commands import Cancel, OpenAddress
 from covercore.study.links import needs_storage
 from covercore.ui.share.view import share_menu
@@ -90,6 +91,8 @@ def _catch_up(log: CommandLog) -> None:
     with working("commands", Cancel()):
         while not log.wait(_POLL_SECONDS):
             done, label = log.progress
+            if (later := log.appended - log.snapshot.applied - 1) > 0:
+                label = f"{label or 'Working'}, with {counted(later, 'later click')} in line"
             with stage(done, done, label):
                 pass
     take_snapshot()

@@ -97,8 +97,10 @@ def test_typed_text_is_kept_until_it_is_a_map(page, server):
     box.fill("S...\n..\n...G")
     box.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("Line 2 has 2 cells")
+    assert box.bounding_box()["height"] > 150
+    box.fill("S...\n.\n...G")
     page.reload()
-    expect(box).to_have_value("S...\n..\n...G")
+    expect(box).to_have_value("S...\n.\n...G")
     box.fill("S...\n.##.\n...G")
     box.press("Control+Enter")
     expect_lambda2(page, nx.cycle_graph(10))
@@ -125,7 +127,7 @@ def test_an_upload_is_explained_and_a_bad_one_changes_nothing(page, server):
     before, box = page.url, page.locator("input[type=file]")
     box.set_input_files({"name": "**x**.png", "mimeType": "image/png", "buffer": page.screenshot()})
     expect(page.get_by_role("alert")).to_contain_text("a picture, which cannot be read")
-    expect(page.get_by_text("**x**.png cannot be used.")).to_be_visible()
+    expect(page.get_by_text("Cannot use **x**.png.")).to_be_visible()
     assert page.url == before
     edges = "".join(f"{a},{b}\n" for names in ("pqrstu", "hij") for a, b in pairwise(names))
     settled(page)
@@ -153,7 +155,7 @@ def test_an_unclear_table_is_asked_about_and_any_reading_can_be_corrected(page, 
     upload(
         page, "contacts.txt", "".join(f"{20 * t} {a} {b}\n" for t, (a, b) in enumerate(graph.edges))
     )
-    expect(page.get_by_text("can be read in more than one way")).to_be_visible()
+    expect(page.get_by_text("How should contacts.txt be read?")).to_be_visible()
     expect(page.locator(".cc-first-rows tbody tr").first).to_have_text("0100101")
     expect(button(page, "Explore this world")).to_have_count(0)
     button(page, "From column 2 to column 3").click()

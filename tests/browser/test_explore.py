@@ -236,6 +236,8 @@ def test_keys_go_where_they_are_meant(server, page):
     open_settings(page)
     page.get_by_label("Seed", exact=True).press("PageDown")
     page.keyboard.press("Escape")
+    page.get_by_role("combobox", name="Method").press("PageDown")
+    choose(page, "Method", "Covering options")
     page.get_by_role("combobox", name="World").click()
     page.keyboard.press("PageUp")
     page.keyboard.press("PageDown")

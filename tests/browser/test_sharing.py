@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 import segno
 from playwright.sync_api import expect
 
@@ -84,6 +85,27 @@ def test_the_address_outlives_page_switches_history_reloads_and_a_restart(page):
         expect_lambda2(page, "0.0546")
         assert len(cc.open_study(page.url).steps) == 3
         settled(page)
+
+
+@pytest.mark.parametrize("gap", [60, 150, 250])
+def test_quick_presses_of_back_leave_the_way_forward(page, server, gap):
+    page.goto(server.url)
+    settled(page)
+    for name in ("Build", "Explore", "Build", "Explore"):
+        page.get_by_role("link", name=name).click()
+        settled(page)
+    button(page, "Add pair").click()
+    expect_lambda2(page, ONE_PAIR)
+    last, entries = page.url, page.evaluate("history.length")
+    for way, presses, url in (("back", 4, f"{server.url}/build"), ("forward", 4, last)):
+        for _ in range(presses):
+            page.evaluate(f"history.{way}()")
+            page.wait_for_timeout(gap)
+        expect(page).to_have_url(url)
+        expect(page.locator(".cc-paint" if way == "back" else ".cc-stepping")).to_be_visible()
+        settled(page)
+        assert (page.url, page.evaluate("history.length")) == (url, entries)
+    expect_lambda2(page, ONE_PAIR)
 
 
 def test_the_link_and_the_file_restore_the_study_and_its_page(page, browser, server):

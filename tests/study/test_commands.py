@@ -27,6 +27,7 @@ from covercore.study.saving import to_json
 from covercore.study.sources import BuiltIn, source_of
 from covercore.study.upload import Upload
 from covercore.study.workspace import MOST_OWN_WORLDS, Workspace
+from covercore.ui.build.commands import ExploreGraph, ResizeBoard, StartFrom, TypeMap, UndoDrawing
 from covercore.ui.explore.commands import (
     AddPair,
     GoToStep,
@@ -118,13 +119,17 @@ def test_any_edit_can_be_undone_and_redone_and_outlives_a_reload(history, edit):
     edited = apply(before, edit)
     if edited.study != before.study:
         undone = apply(edited, Undo())
-        assert undone.study == before.study
+        if edited.edits[-1].dropped and before.edits and before.edits[-1].dropped:
+            assert undone.study in (before.study, apply(before, Undo()).study)
+        else:
+            assert undone.study == before.study
         assert apply(undone, Redo()).study == edited.study
     same_world = edited.study.world.identity == before.study.world.identity
     if same_world and len(edited.study.steps) < len(before.study.steps):
         assert "Dropped" in edited.notice.text
     again = reloaded(edited)
     assert again.study == edited.study
+    assert apply(again, Undo()).study == apply(edited, Undo()).study
     for study in edited.left:
         back = ChooseWorld(value=study.world.identity)
         assert apply(again, back).study == apply(edited, back).study
@@ -151,6 +156,7 @@ def test_what_no_longer_fits_is_named_and_comes_back_with_the_size():
     assert "Dropped step 2 (0,1 to 10,9)" in small.notice.text
     assert "goal cannot be 9,9" in small.notice.text
     assert after(size(7), size(11), workspace=small).study == before.study
+    assert after(size(8), size(7), Undo(), workspace=small).study == before.study
 
 
 def test_a_world_comes_back_as_it_was_left_and_its_settings_stay_behind():
@@ -213,8 +219,31 @@ def test_a_reload_keeps_a_world_too_large_for_a_link_and_an_upload():
     again = reloaded(Workspace(**{**vars(workspace), "upload": upload}))
     assert (again.study, again.upload) == (workspace.study, upload)
     assert after(ChooseWorld(value="four-room"), workspace=again).study.position == 1
+    assert after(OpenAddress(query=address_of(large)), workspace=again).study == large
     stranger = after(OpenAddress(query=address_of(workspace.study)))
     assert "too large for a link" in stranger.notice.text
+
+
+def test_opening_a_saved_study_can_be_undone():
+    mine = after(join("0,1", "9,9"), StartFrom(value="Maze"), SetField(path="seed", value=3))
+    opened = after(opening(cc.Study(steps=("eigen",))), workspace=mine)
+    assert "replaced yours" in opened.notice.text
+    assert after(Undo(), workspace=opened).study == mine.study
+
+
+def test_a_drawing_outlives_cropping_and_its_undo_a_reload():
+    board = cc.Study().draft.board
+    sizes = [ResizeBoard(side="columns", value=n) for n in (18, 17, 16, 15, 14, 15, 17, 19)]
+    assert after(*sizes).study.draft.board == board
+    cleared = reloaded(after(TypeMap(value="S.\n."), StartFrom(value="Empty floor")))
+    assert after(UndoDrawing(), workspace=cleared).study.draft == cc.Study().draft
+
+
+def test_the_gallery_follows_a_size_set_on_explore():
+    resized = after(
+        ExploreGraph(), ADD, ReshapeWorld(world="barbell", parameter="clique", value=13)
+    )
+    assert after(ExploreGraph(), workspace=resized).study == resized.study
 
 
 def test_damaged_storage_is_passed_over():
@@ -224,6 +253,7 @@ def test_damaged_storage_is_passed_over():
 
 
 def test_only_the_latest_own_worlds_are_kept():
-    studies = [cc.Study(world=source_of(cc.load(nx.path_graph(n)))) for n in range(3, 15)]
+    studies = [cc.Study(world=source_of(cc.load(nx.path_graph(n)))) for n in range(3, 27)]
     workspace = after(*map(opening, studies))
     assert workspace.left == tuple(studies[-1 - MOST_OWN_WORLDS : -1])
+    assert "has forgotten" in workspace.notice.text

@@ -65,6 +65,18 @@ def resized(board: str, rows: int, columns: int) -> str:
     return _text(grid)
 
 
+def uncropped(board: str, earlier: Sequence[str]) -> str:
+    """The board before the resizes that led to it, so that − and then + loses nothing."""
+    origin = newer = board
+    for older in reversed(earlier):
+        if size_of(older) == size_of(newer):
+            break
+        if resized(older, *size_of(board)) == board:
+            origin = older
+        newer = older
+    return origin
+
+
 def board_from_text(text: str) -> str:
     """A typed map in any dialect. Unlike a file, it may have no floor yet."""
     rows = text.split()

@@ -40,13 +40,17 @@ class ResizeBoard(Command):
             zip(("rows", "columns"), boards.size_of(workspace.study.draft.board), strict=True)
         )
         size[self.side] = boards.checked_side(self.value)
-        return _redrawn(workspace, lambda board: boards.resized(board, **size))
+        history = workspace.earlier_boards
+        return _redrawn(
+            workspace, lambda now: boards.resized(boards.uncropped(now, history), **size)
+        )
 
 
 class StartFrom(Command):
     value: str = ""
 
     def change(self, workspace: Workspace) -> Workspace:
+        workspace = workspace.showing(workspace.study.changed("draft.typed", ""))
         if self.value in boards.TEMPLATES:
             return _redrawn(workspace, boards.TEMPLATES[self.value])
         return _redrawn(workspace, lambda _: boards.board_of(world_of(workspace.study.world)))

@@ -76,7 +76,7 @@ def _controls(board: str) -> str:
 def _as_text(draft: Draft) -> str:
     parts = []
     if draft.tab == "text":
-        label = "# wall, . floor, S start, G goal. Ctrl+Enter applies it."
+        label = "# wall, . floor, S start, G goal"
         parts.append(controls.text_area(label, TypeMap(), draft.typed or draft.board))
     if problem := boards.typing_problem(draft.typed):
         discard = controls.button("Discard the typed text", SetField(path="draft.typed", value=""))

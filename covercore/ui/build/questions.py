@@ -43,6 +43,7 @@ def likely_readings(upload: Upload, outcome: Outcome) -> str:
             "reading",
         )
         for words in outcome.likely
+        if "source" not in words or words["source"] != words.get("target")
     )
     return controls.row(*buttons)
 

@@ -51,13 +51,13 @@ def show_upload() -> None:
         except InputError as error:
             world, problem = None, str(error)
     table = (questions.first_rows(outcome.preview), questions.pickers(upload, outcome))
-    name = upload.name or "The pasted text"
+    name, problem = upload.name or "the pasted text", problem[:1].upper() + problem[1:]
     verdict: tuple[str, ...] = ()
     if outcome.likely:
-        asking = text_html(f"{name} can be read in more than one way. {problem}", "story")
+        asking = text_html(f"How should {name} be read? {problem}", "story")
         verdict = (asking, questions.likely_readings(upload, outcome))
     elif problem:
-        verdict = (text_html(f"{name} cannot be used.", "story"), text_html(problem, "problem"))
+        verdict = (text_html(f"Cannot use {name}.", "story"), text_html(problem, "problem"))
     with stage:
         show("verdict", *verdict)
         show("questions", controls.column(*table))
@@ -83,7 +83,7 @@ def _inbox(upload: Upload | None) -> str:
     """Short pasted text stays in its box, to be edited. A file or a long text shows as a chip."""
     text = upload.data if upload and isinstance(upload.data, str) else ""
     editable = len(text) <= MAX_TYPED
-    box = controls.text_area("Or paste, then press Ctrl+Enter", BringIn(), text if editable else "")
+    box = controls.text_area("Or paste", BringIn(), text if editable else "")
     if not upload:
         return controls.column(
             box, controls.row(controls.button("Try an example", BringIn(value=_EXAMPLE)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from covercore.base.errors import InputError
+from covercore.base.estimate import significant
 from covercore.graph.spectrum import same_lambda2
 from covercore.options.discovery import add_pair, discover
 from covercore.options.placement import Placement
@@ -122,8 +123,10 @@ def commentary(game: Game) -> str:
     if not game.pairs:
         return "Pick two states to join by a shortcut. The better connected, the higher λ₂."
     placed = game.placed
-    stalled = same_lambda2(placed.after(len(game.pairs) - 1).lambda2, placed.lambda2)
-    effect = "λ₂ held still: one pair cannot ease two equal bottlenecks" if stalled else "λ₂ rose"
+    before, now = placed.after(len(game.pairs) - 1).lambda2, placed.lambda2
+    effect = "λ₂ rose"
+    if significant(before, 4) == significant(now, 4):
+        effect = "λ₂ held still: one pair cannot ease two equal bottlenecks"
     return f"{effect}. {game.left} more to place."
 
 

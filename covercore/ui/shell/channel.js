@@ -23,6 +23,11 @@ export function send(command, element) {
   return entry;
 }
 
+// The page is going. A reload sends these again, after its own introduction.
+export function leave() {
+  keepUnsent(outbox.filter(({ command }) => !["Restore", "OpenAddress"].includes(command.do)));
+}
+
 const rerun = () => page.component.setStateValue("rerun", performance.now());
 
 async function post(log) {
@@ -98,7 +103,6 @@ export function connect(component, log, data, paint) {
 }
 
 guardAddress();
-addEventListener("pagehide", () => keepUnsent(outbox.filter(({ command }) => !["Restore", "OpenAddress"].includes(command.do))));
 addEventListener("popstate", () => {
   arriving = true;
   send({ do: "OpenAddress", query: location.search.slice(1) });

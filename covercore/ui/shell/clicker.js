@@ -4,10 +4,15 @@ const WAYS = { ArrowRight: "forward", PageDown: "forward", ArrowLeft: "back", Pa
 const TAKES_ALL = `textarea, input:is([type=text], [type=number]), [role=menu] *, [role=application]${CSS.supports("selector(:open)") ? ", select:open, select:open *" : ""}`;
 const TAKES_ARROWS = "input:is([type=range], [type=radio]), [role=tab]";
 
-// A row of choices that was clicked keeps the focus, but its user still means the arrows to step.
-let tabbed = false;
-addEventListener("pointerdown", () => (tabbed = false), { capture: true });
-addEventListener("keydown", ({ key }) => (tabbed ||= key === "Tab"), { capture: true });
+// A list or a row of choices keeps the focus after use, but its user then means the keys to step.
+let tabbed = false, usedList = null, lastKey = "";
+const on = (type, act) => addEventListener(type, act, { capture: true });
+on("pointerdown", ({ target }) => ([tabbed, usedList, lastKey] = [false, target.closest?.("label")?.control, ""]));
+on("keydown", ({ key }) => ([tabbed, usedList, lastKey] = key === "Tab" ? [true, null, key] : [tabbed, usedList, key]));
+on("keyup", () => (lastKey = ""));
+on("change", ({ target }) => {
+  if (!WAYS[lastKey]) usedList = target; // paging through a list is not yet a choice
+});
 
 // Calls `act("forward")` or `act("back")` for as long as `element` is on the page.
 export function onClicker(element, act, view = window) {
@@ -18,6 +23,7 @@ export function onClicker(element, act, view = window) {
     if (!element.isConnected) return listening.abort();
     const { key, target } = event;
     if (!WAYS[key] || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || target.matches?.(TAKES_ALL)) return;
+    if (target.matches?.("select") && target !== usedList) return;
     if (key.startsWith("Arrow") && target.matches?.(TAKES_ARROWS) && (tabbed || target.type === "range")) return;
     event.preventDefault();
     event.stopPropagation();

@@ -1,6 +1,6 @@
 // Turns the use of a control from `controls.py` into its command.
 
-import { send } from "./channel.js";
+import { leave, send } from "./channel.js";
 
 const DOUBLE_TAP = 700; // milliseconds
 
@@ -34,6 +34,8 @@ function nudge(box, by) {
   use(box);
 }
 
+const applyText = (area) => area.edited && area.dataset.command && use(area);
+
 function closeMenus(but) {
   const open = [...document.querySelectorAll(".cc-menu[open]")].filter((menu) => !menu.contains(but));
   for (const menu of open) menu.open = false;
@@ -43,8 +45,9 @@ function closeMenus(but) {
 const on = (type, act) => addEventListener(type, act, { capture: true });
 
 on("click", (event) => {
-  const button = event.target.closest?.("button:is([data-command], [data-step])");
+  const button = event.target.closest?.("button:is([data-command], [data-step], .apply)");
   if (!button) return;
+  if (button.matches(".apply")) return applyText(button.previousSibling);
   if (!button.dataset.step) return press(button, event);
   event.preventDefault(); // or the label around it would open a phone's keyboard
   nudge(button.parentElement.firstChild, Number(button.dataset.step));
@@ -60,8 +63,12 @@ on("submit", (event) => {
   event.preventDefault();
   use(event.target);
 });
+on("pagehide", () => {
+  if (document.activeElement?.matches("textarea")) applyText(document.activeElement);
+  leave();
+});
 on("pointerdown", ({ target }) => closeMenus(target));
 on("keydown", ({ key, target, ctrlKey, metaKey }) => {
-  if (key === "Enter" && (ctrlKey || metaKey) && target.matches("textarea[data-command]")) use(target);
-  if (key === "Escape" && !closeMenus(null) && document.querySelector(".cc-notice, .cc-selecting")) send({ do: "Dismiss" });
+  if (key === "Enter" && (ctrlKey || metaKey) && target.matches("textarea")) applyText(target);
+  if (key === "Escape" && !closeMenus(null) && document.querySelector(".cc-notice, .cc-selecting, [data-sending]")) send({ do: "Dismiss" });
 });

@@ -148,10 +148,11 @@ def text_box(
 
 
 def text_area(label: str, command: Command, value: str, look: str = "") -> str:
-    """It sends on Ctrl+Enter, or when it loses the focus."""
+    """It sends on Ctrl+Enter, by its button, or when it loses the focus."""
     content = f"\n{escape(value)}"  # HTML drops the first line break
     box = _tag("textarea", content, spellcheck="false", aria_label=label, data_command=command)
-    return _labelled(label, box, look)
+    apply = _tag("button", "Apply", type="button", class_="cc-button apply", title="Ctrl+Enter")
+    return _labelled(label, box + apply, look)
 
 
 def form(command: Command, boxes: Mapping[str, str], action: str) -> str:

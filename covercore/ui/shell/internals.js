@@ -3,11 +3,15 @@
 const native = { push: history.pushState.bind(history), replace: history.replaceState.bind(history) };
 
 // Streamlit writes a query of its own on a change of page. It may change the path, and no more.
+// After Back or Forward it may not even do that: a late run of the page just left would cut the history.
 export function guardAddress() {
+  let travelling = false;
+  addEventListener("popstate", () => (travelling = true));
+  addEventListener("click", () => (travelling = false), { capture: true });
   for (const way of ["push", "replace"]) {
     history[`${way}State`] = (state, title, url) => {
       const { pathname } = new URL(url, location.href);
-      if (pathname !== location.pathname) native[way](state, title, pathname + location.search);
+      if (pathname !== location.pathname && !travelling) native[way](state, title, pathname + location.search);
     };
   }
 }
