@@ -62,7 +62,12 @@ class Column:
         """Whether every row has a cell of its own."""
         return 1 < len(self.packed) == len(self.code)
 
-    def first_cells(self) -> list[str]:
+    @property
+    def counts_rows(self) -> bool:
+        return self.is_key and self.is_numeric
+
+    @cached_property
+    def head(self) -> list[str]:
         return [self.spellings[code] for code in self.packed[:5000]]
 
 

@@ -18,6 +18,7 @@ _GROUP = (
     r'"[^"]*"|\([^()]*\)|\{[^{]*\}'  # one cell, whatever it holds: networkx writes the last two
 )
 _CELL = re.compile(rf"(?:{_GROUP})(?!\S)|\S+")
+_RULE = re.compile(r"[-: ]{3,}")  # below a Markdown header
 _SPACED_NUMBERS = re.compile(r"[-+\d.,e\s]+|\S+ \S+ \d+,\d+")
 
 
@@ -106,6 +107,8 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
                 raise csv.Error
             if separator == "\t" and len(cells) == 1 and _SPACED_NUMBERS.fullmatch(cells[0]):
                 cells = cells[0].split()  # a line of ids where someone typed a space
+            if separator == "|" and _RULE.fullmatch("".join(cells)):
+                cells = []
             if any(cells := list(map(str.strip, cells))):
                 yield at, cells
             at = reader.line_num + 1

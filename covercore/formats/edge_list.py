@@ -44,19 +44,18 @@ def read_edge_list(table: Rows, answers: Answers) -> Reading:
     )
 
 
-def listed_edges(table: Rows, answers: Answers) -> Edges:
+def listed_edges(table: Rows, answers: Answers, ordered: bool = True) -> Edges:
     konect = _KONECT.match(table.comments)
     two_sided = answers.shape == "bipartite" or bool(konect and konect[1] == "bip")
     if two_sided:
         table.used["shape"] = "bipartite"
     columns = _columns(table, answers)
-    named = labels.named_ends(table.labels)
     if answers.source is not None and answers.target is not None:
         source, target = table.column(answers.source), table.column(answers.target)
     elif konect:
         source, target = 0, 1
     else:
-        source, target = _found_ends(table, answers, Evidence(table, columns, named))
+        source, target = _found_ends(table, answers, Evidence(table, columns))
     table.used |= {"source": source + 1, "target": target + 1}
     if source == target:
         raise InputError("source and target must be two different columns.")
@@ -65,7 +64,7 @@ def listed_edges(table: Rows, answers: Answers) -> Edges:
     if two_sided:
         table.notes.append("The two columns number different states, named L and R.")
         sides = [[c and mark + c for c in side] for mark, side in zip("LR", sides, strict=True)]
-    names, places = states_of(sides[0] + sides[1])
+    names, places = states_of(sides[0] + sides[1], ordered)
     ends = np.column_stack(
         [places[columns[source].codes], places[len(sides[0]) :][columns[target].codes]]
     )
@@ -77,9 +76,7 @@ def listed_edges(table: Rows, answers: Answers) -> Edges:
         raise InputError(f"Every row lacks one of its ends, in {table.named((source, target))}.")
     if gaps := np.flatnonzero(~whole).tolist():
         table.notes.append(f"Left out {counted(len(gaps), 'row')} with an empty or NA end.")
-    pointed = any(pair.surety != labels.POSSIBLE for pair in named) or any(
-        cell in ("->", "=>", "→") for cell in table.head[-1][1]
-    )
+    pointed = labels.names_ends(table.labels) or bool({"->", "=>", "→"} & set(table.head[-1][1]))
     directed = pointed or re.search(r"^(# Directed|% *asym)", table.comments, re.M) is not None
     return Edges(names, ends[whole], weights[whole], directed, gaps)
 
@@ -96,19 +93,17 @@ def _columns(table: Rows, answers: Answers) -> Columns:
             f"Line {head[top][0]} ({shown(first)}) begins no edge list, matrix, map or graph file "
             "that can be read; an edge list has two states on each line."
         )
-    words = {str(word).strip().casefold() for word in (answers.source, answers.target) if word}
-    if answers.where:
-        words.add(str(answers.where).strip().casefold())
-    asked = {at for at in range(max(len(cells) for _, cells in head)) if str(at + 1) in words}
-    words -= {str(at + 1) for at in asked}
-    by_name = {at for at, cell in enumerate(first) if cell.casefold() in words}
-    if header is None and by_name:
+    given = (answers.source, answers.target, answers.where)
+    words = {str(word).strip().casefold() for word in given if word}
+    numbered = {at for at in range(max(len(cells) for _, cells in head)) if str(at + 1) in words}
+    words -= {str(at + 1) for at in numbered}
+    titles = table.labels or first
+    named = {at for at, title in enumerate(titles) if title.casefold() in words}
+    if header is None and named and not table.labels:
         header = True
-    by_name |= {at for at, label in enumerate(table.labels) if label.casefold() in words}
+    named |= {at for _, *ends in labels.named_ends(titles) for at in ends}
     # R's header lacks a name, so each name may stand for the next column.
-    wanted = asked | by_name | {at + 1 for at in by_name if len(first) < width} | {0, 1}
-    for pair in labels.named_ends(first) + labels.named_ends(table.labels):
-        wanted |= {pair.source, pair.target}
+    wanted = {0, 1} | numbered | named | {at + 1 for at in named if len(titles) < width}
     searched = set(range(min(width, _MAX_COLUMNS)))
     # A column of nothing but fractions is neither an end nor a flag, but may be the weight.
     measures = {
@@ -116,10 +111,7 @@ def _columns(table: Rows, answers: Answers) -> Columns:
         for at in searched - wanted
         if not table.is_short and all(row[at:] and is_fraction(row[at]) for row in later)
     }
-    weights = {at for at, label in enumerate(first[:_MAX_COLUMNS]) if labels.is_weight(label)}
-    if table.labels or len(first) < width:
-        weights = measures
-    columns = Columns(wanted | (searched - (measures - weights)), measures)
+    columns = Columns(wanted | searched, measures)
     rows = table.rows_from(top + 1)
     if naming is not None:  # files joined end to end repeat their header
         rows = (row for row in rows if row[1] != first)
@@ -225,7 +217,7 @@ def _check_flags(table: Rows, others: list[Column], ends: Ints, kept: Bools) -> 
     all_pairs = bool(others) and _are_all_pairs(ends[links])
     readings: list[Words] = []
     for column in others:
-        if all_pairs or (labels.may_be_weight(table.label(column.at)) and kept.all()):
+        if all_pairs or (labels.is_amount(table.label(column.at)) and kept.all()):
             blank = _says_no_edge(column)[links]
             if blank.any() and not blank.all():
                 readings.append({"where": table.word(column.at)})

@@ -1,7 +1,7 @@
 """Which two columns hold an edge's ends, and whether the evidence for them is enough."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
 
@@ -9,79 +9,111 @@ from covercore.base.errors import MAX_STATES
 from covercore.formats import labels
 from covercore.formats.answers import UnclearFile, Words
 from covercore.formats.columns import Column, Columns
-from covercore.formats.labels import POSSIBLE, SURE, USUAL, NamedEnds
+from covercore.formats.labels import POSSIBLE, SURE
 from covercore.formats.rows import Rows
-from covercore.formats.text import is_fraction
+from covercore.formats.text import is_fraction, is_word
 
 Pair = tuple[Column, Column]
 
-_ROW_NUMBERS = ("", "#", "index", "no", "no.", "unnamed: 0")
 _ENOUGH = 0.2  # of two columns' names, in common
-_ARROW = re.compile(r"[-<=>→↔–]+")
+_NO_NAME = re.compile(r"[-<=>→↔–]+|\{.*")  # an arrow, or networkx's attributes
 
 
 class Evidence:
-    def __init__(self, table: Rows, columns: Columns, named: Sequence[NamedEnds]) -> None:
-        self.table, self.columns, self.named = table, columns, named
+    def __init__(self, table: Rows, columns: Columns) -> None:
+        self.table, self.rows = table, columns.rows
         self.share = cache(_share)
-        self.plain = [column for column in columns.values() if self._holds_names(column)]
+        named = labels.named_ends(table.labels)
+        self.named = {(columns[source], columns[target]): how for how, source, target in named}
+        indexes = {at for at, label in enumerate(table.labels) if labels.is_index(label)}
+        self.data = [c for c in columns.values() if not (c.at in indexes and c.counts_rows)]
+        self.plain = [column for column in self.data if self._holds_names(column)]
         self.possible = [c for c in self.plain if not labels.is_other_thing(table.label(c.at))]
 
     def ends(self, are_edges: bool) -> tuple[int, int]:
         """The pair that stands out, or a question. `are_edges` rules out every other shape."""
         if self.named:
-            best = self._pair(self.named[0])
+            best = next(iter(self.named))
             doubt = self._doubt_of_named(best)
         elif len(self.possible) < 2:
-            raise self._question("No two columns hold states, so this may be no graph.", None)
-        elif len(self.plain) == 2:
-            best = self.possible[0], self.possible[1]
+            raise self._question("No two columns hold states, so this may be no graph.")
+        elif self._leaves_no_choice():
+            best = self.plain[0], self.plain[1]
             doubt = "" if are_edges else self._doubt_of_only(best)
         else:
-            best = self._ranked()[0]
-            leads = [column.at for column in best] == [0, 1] and not self.table.labels
+            best = self._ranked(self.possible)[0]
+            leads = list(best) == self.data[:2] and not self.table.labels
             doubt = "" if are_edges and leads else self._doubt_of_best(best)
-        if doubt := self._doubt_of_lists(best) or doubt:
-            raise self._question(doubt, best)
+        self._check_lists(best[0], best[1:] if self.named else self.data)
+        if doubt:
+            raise self._question(doubt)
         return best[0].at, best[1].at
 
     def _holds_names(self, column: Column) -> bool:
-        label = self.table.label(column.at)
-        numbering = self.table.used["header"] and label.lower() in _ROW_NUMBERS and column.is_key
-        if (numbering and column.is_numeric) or labels.is_weight(label):
-            return False
         cells = list(column.code)[:100]
-        if any(is_fraction(cell) or cell.startswith("{") for cell in cells):  # as networkx's data
+        if labels.is_weight(self.table.label(column.at)) or any(map(is_fraction, cells)):
             return False
-        return bool(column.names) and not all(map(_ARROW.fullmatch, cells))
+        return bool(column.names) and not all(map(_NO_NAME.fullmatch, filter(None, cells)))
+
+    def _leaves_no_choice(self) -> bool:
+        """Whether two columns come first, and what follows them can only be a weight."""
+        ends, rest = self.plain[:2], self.plain[2:]
+        if ends != self.possible[:2]:
+            return False
+        if not any(column.is_numeric for column in ends):
+            return len(rest) < 2 and all(column.is_numeric for column in rest)
+        steady = all(len(column.code) == 1 for column in rest)
+        return steady and (not rest or self.share(*ends) >= _ENOUGH)
+
+    def _doubt_of_only(self, ends: Pair) -> str:
+        first, second = ends
+        share, numeric = self.share(*ends), first.is_numeric and second.is_numeric
+        sizes = len(first.names), len(second.names)
+        if sum(sizes) > MAX_STATES:  # too many in any reading, which the reader will say
+            return ""
+        # Group numbers fall among the ids. A tree's parents would not: its root has no row.
+        grouped = share < _ENOUGH or (share <= 0.5 and second.names < first.names)
+        unrelated = not share and (first.is_key or second.is_key)
+        if min(sizes) > 1 and (unrelated or (numeric and first.is_key and grouped)):
+            return f"The {self._say(ends)} share few names, so they may only describe states."
+        if numeric and first is not self.data[0]:
+            return f"The {self._say(ends)} may be the ends, or any two numbers."
+        titles = [self.table.label(column.at) for column in self.data]
+        if numeric and share and all(map(is_word, titles[:2])):
+            # Users and films both count from 1, so they meet their own numbers by chance.
+            loops = any(a == b for a, b in zip(first.head, second.head, strict=True))
+            if loops or labels.are_kinds(titles):
+                return f"The {self._say(ends)} may number different things."
+        return ""
+
+    def _doubt_of_best(self, ends: Pair) -> str:
+        share, others = self.share(*ends), self._others(ends)
+        rivals = (pair for pair in combinations([*ends, *others], 2) if pair != ends)
+        close = any(3 * self.share(*pair) > share for pair in rivals)
+        if close or share < _ENOUGH or len(_names(ends)) < 3:
+            return "No two columns stand out as the ends of edges."
+        if any(column.is_numeric for column in ends):
+            return f"The {self._say(ends)} share the most names, but numbers can do so by chance."
+        row_per_state = any(column.is_key for column in (*ends, self.possible[0]))
+        for column in others:
+            listed = not column.is_numeric and (row_per_state or "" in column.code)
+            richer = len(column.names) > len(_names(ends)) and len(self.possible) > 3
+            if listed or richer:
+                return f"The {self._say([column])} may hold ends too."
+        return ""
 
     def _doubt_of_named(self, ends: Pair) -> str:
-        surety = self.named[0].surety
-        for named in self.named[1:]:
-            if named.surety <= surety and not _describes(self._pair(named), ends):
-                return f"The header names ends in {self._say(ends)}, and in {self._say(named)}."
-        # Row numbers overlap with any ids, so they count only against names as vague as id1, id2.
-        others = [
-            column
-            for column in self._others(ends)
-            if surety == POSSIBLE or not (column.is_key and column.is_numeric)
-        ]
-        least = max(self.share(*ends) * (2 if surety == SURE else 1), _ENOUGH)
-        rivals = [
-            pair
-            for pair in combinations([*ends, *others], 2)
-            if self.share(*pair) > least and _common(pair) > _common(ends)
-        ]
-        names = ends[0].names | ends[1].names
-        apart = list(combinations([column for column in self.possible if column not in ends], 2))
-        if surety != SURE and ends[0].is_numeric:  # they may be years or scores
-            late = surety == USUAL and min(map(len, ends[0].names), default=0) > 3
-            rivals += [pair for pair in apart if late or 2 * _common(pair) >= _common(ends)]
-        if surety == POSSIBLE and len(names) ** 2 < 4 * self.columns.rows:  # or a few groups
-            rivals += [pair for pair in apart if len(pair[0].names | pair[1].names) > len(names)]
-        for pair in rivals:
-            if not _describes(pair, ends):
+        surety, names = self.named[ends], _names(ends)
+        # Row numbers overlap with any ids.
+        others = [c for c in self._others(ends) if surety == POSSIBLE or not c.counts_rows]
+        margin = 1 if surety == POSSIBLE or self._are_groups(ends) else 2
+        for pair in self._ranked([*ends, *others]):
+            closer = self.share(*pair) >= _ENOUGH and _common(pair) > margin * _common(ends)
+            as_sure = min(self.named.get(p, POSSIBLE + 1) for p in (pair, pair[::-1])) <= surety
+            if closer or (as_sure and set(pair) != set(ends)):
                 return f"The header suggests {self._say(ends)}, but {self._say(pair)} may be ends."
+        if surety != SURE and self._may_be_attributes(ends, surety == POSSIBLE):
+            return f"The {self._say(ends)} may hold times, scores or groups, and no states."
         series = labels.series(self.table.labels, ends[1].at)
         for column in others:
             among = 2 * len(column.names & names) > len(column.names)
@@ -89,75 +121,68 @@ class Evidence:
                 return f"The {self._say([column])} may hold more ends."
         return ""
 
-    def _doubt_of_only(self, ends: Pair) -> str:
-        """Two columns are edges, unless one only says something about each row of the other."""
-        sizes = [len(column.names) for column in ends]
-        if not any(c.is_key for c in ends) or min(sizes) == 1 or sum(sizes) > MAX_STATES:
-            return ""
-        if not self.share(*ends):
-            return f"The {self._say(ends)} share no names, so they may only describe states."
-        return ""
+    def _may_be_attributes(self, ends: Pair, vague: bool) -> bool:
+        """Years have a start and an end too, and anything can be numbered 1 and 2."""
+        if vague and ends[0] not in self.plain:
+            return True
+        numeric, spare = ends[0].is_numeric, len(self.possible) - 2
+        dates = numeric and all(len(name) > 3 for name in _names(ends))
+        if dates or (vague and self._are_groups(ends)):
+            return spare > 1 or (spare > 0 and self.share(*ends) < _ENOUGH)
+        pairs = combinations(self._others(ends), 2)
+        return numeric and any(2 * _common(pair) >= max(_common(ends), 5) for pair in pairs)
 
-    def _doubt_of_lists(self, ends: Pair) -> str:
-        for cell in ends[1].first_cells() if ends[0].is_key else ():
-            items = re.findall(r"[^\s,;|\[\]'\"]+", cell)
-            if cell not in ends[0].names and len(ends[0].names.intersection(items)) > 1:
-                return f"The {self._say(ends[1:])} holds lists."
-        return ""
+    def _are_groups(self, ends: Pair) -> bool:
+        """Whether there are more rows than pairs of names, as with teams or actions."""
+        return len(_names(ends)) ** 2 < 2 * self.rows
 
-    def _doubt_of_best(self, ends: Pair) -> str:
-        share, others = self.share(*ends), self._others(ends)
-        rivals = [pair for pair in combinations([*ends, *others], 2) if pair != ends]
-        close = (pair for pair in rivals if 3 * self.share(*pair) > share)
-        names = ends[0].names | ends[1].names
-        if share < _ENOUGH or len(names) < 3 or not all(_describes(pair, ends) for pair in close):
-            return "No two columns stand out as the ends of edges."
-        # Numbers overlap by chance, so they need the usual place too.
-        worded = sum(not column.is_numeric for column in self.possible) > 1
-        if any(c.is_numeric for c in ends) and (list(ends) != self.possible[:2] or worded):
-            return f"The {self._say(ends)} share the most names, but numbers can do so by chance."
-        loops = any(a == b for a, b in zip(*(c.first_cells() for c in ends), strict=True))
-        for column in others:
-            alike = column.is_numeric == ends[0].is_numeric
-            listed = any(c.is_key for c in (*ends, self.possible[0])) or "" in column.code
-            richer = len(column.names) > len(names) and (loops or len(self.possible) > 3)
-            if (alike and listed) or richer:
-                return f"The {self._say([column])} may hold ends too."
-        return ""
+    def _check_lists(self, states: Column, columns: Sequence[Column]) -> None:
+        """Ask if each state has one row, in which one cell names several others."""
+        for column in columns if states.is_key else ():
+            for cell in column.spellings[:100]:
+                items = states.names.intersection(re.findall(r"[^\s,;|\[\]'\"]+", cell))
+                if len(items) > 1 and is_word(cell) and cell not in states.names:
+                    lists = {"shape": "neighbours"} | self._words((states, column))
+                    raise self._question(f"The {self._say([column])} holds lists.", lists)
 
     def _others(self, ends: Pair) -> list[Column]:
-        """The columns left over that vary, and are no copy of an end."""
+        """The columns left over, but for those that never vary or only go with an end."""
         return [
             column
             for column in self.possible
-            if (len(column.names) > 1 or "" in column.code)
-            and not any(column.packed == end.packed and column.code == end.code for end in ends)
+            if len(column.code) > 1
+            and column not in ends
+            and not any(_follows(column, end) for end in ends)
         ]
 
-    def _ranked(self, pairs: Iterable[Pair] | None = None) -> list[Pair]:
-        """Those first that share many names, and a large part of their names."""
-        pairs = combinations(self.possible, 2) if pairs is None else pairs
-        return sorted(pairs, key=lambda pair: -self.share(*pair) * _common(pair))
+    def _ranked(self, columns: Sequence[Column]) -> list[Pair]:
+        """Those pairs first that share many names, and a large part of their names."""
+        return sorted(combinations(columns, 2), key=self._rank)
 
-    def _pair(self, named: NamedEnds) -> Pair:
-        return self.columns[named.source], self.columns[named.target]
+    def _rank(self, pair: Pair) -> float:
+        return -self.share(*pair) * _common(pair)
 
-    def _say(self, columns: Sequence[Column] | NamedEnds) -> str:
-        if isinstance(columns, NamedEnds):
-            columns = self._pair(columns)
+    def _say(self, columns: Sequence[Column]) -> str:
         return self.table.named([column.at for column in columns])
 
-    def _question(self, doubt: str, best: Pair | None) -> UnclearFile:
-        sharing = [pair for pair in self._ranked()[:3] if self.share(*pair) >= _ENOUGH]
-        likely = self._ranked([*map(self._pair, self.named[:3]), *sharing])
-        usual = [column.at for column in self.possible[:2]] if best else [0, 1]
-        pairs = {frozenset((a.at, b.at)): (a.at, b.at) for a, b in likely}
-        pairs.setdefault(frozenset(usual), (usual[0], usual[1]))
+    def _words(self, pair: Pair) -> Words:
+        return {"source": self.table.word(pair[0].at), "target": self.table.word(pair[1].at)}
+
+    def _question(self, doubt: str, *first: Words) -> UnclearFile:
+        columns = self.possible if self.possible[1:] else self.plain
+        sharing = [pair for pair in self._ranked(columns)[:3] if self.share(*pair) >= _ENOUGH]
+        usual = list(combinations((columns if columns[1:] else self.data)[:2], 2))
+        likely = sorted([*list(self.named)[:3], *sharing], key=self._rank) + usual
+        readings = [*first, *map(self._words, {frozenset(p): p for p in likely}.values())]
+        if not self.named and usual and usual[0] in sharing and usual[0][0].is_numeric:
+            readings.append({"shape": "bipartite"} | self._words(usual[0]))
         if self.table.is_spaced and sum(not column.is_numeric for column in self.plain) > 2:
             doubt += " If names hold spaces, put commas between the columns."
-        word = self.table.word
-        readings: list[Words] = [{"source": word(a), "target": word(b)} for a, b in pairs.values()]
         return UnclearFile(doubt, readings)
+
+
+def _names(pair: Pair) -> set[str]:
+    return pair[0].names | pair[1].names
 
 
 def _common(pair: Pair) -> int:
@@ -170,8 +195,7 @@ def _share(first: Column, second: Column) -> float:
     return common / max(1, len(first.names) + len(second.names) - common)
 
 
-def _describes(pair: Pair, ends: Pair) -> bool:
-    """Whether a pair of columns only gives each end a label, or a group, that stays with it."""
-    states = ends[0].first_cells() + ends[1].first_cells()
-    facts = set(zip(states, pair[0].first_cells() + pair[1].first_cells(), strict=True))
-    return len(facts) == len(set(states)) < 0.8 * len(states)
+def _follows(column: Column, end: Column) -> bool:
+    """Whether a column copies an end, or gives it a label or a group that stays with it."""
+    states, facts = set(end.head), set(zip(end.head, column.head, strict=True))
+    return column.head == end.head or len(facts) == len(states) < 0.8 * len(end.head)

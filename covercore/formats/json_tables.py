@@ -40,33 +40,33 @@ def read_object(document: dict[str, Any], answers: Answers) -> Reading:
     values = list(document.values())
     if not values or not all(isinstance(value, list | dict) for value in values):
         raise InputError(NO_GRAPH)
-    if answers.shape == "neighbours" and not _are_records(document):
-        return _read_neighbours(document, answers)
-    items = [item for value in values[:1000] for item in _members(value)]
-    items += [item for value in values[:1000] if isinstance(value, dict) for item in value.values()]
-    listed = set(map(cell_of, items))
-    returning = len(listed & document.keys())  # keys that are listed too, as states are
-    as_columns = 1 < len(values) <= _MAX_KEYS and len(set(map(len, values))) == 1
-    headed = replace(answers, header=True)
     if _are_records(document):
         return read_table(*list_table([{"key": key} | document[key] for key in document], answers))
-    if as_columns and not returning and named_ends(list(document)):
-        return read_table(_columns(document), headed)
-    if any(isinstance(item, list | dict) for item in items) or isinstance(values[0], dict):
-        by_row = as_columns and not returning and isinstance(values[0], dict)
-        return read_table(_columns(document) if by_row else _flattened(document), headed)
-    if answers.shape or answers.source is not None:
-        return read_table(_columns(document) if as_columns else _flattened(document), headed)
+    if answers.shape == "neighbours":
+        return read_table(_rows(document), replace(answers, header=False))
+    if answers.shape == "matrix" and isinstance(values[0], list):
+        return read_table(_rows(document, ["", *document]), answers)
+    items = [item for value in values[:1000] for item in value]
+    items += [item for value in values[:1000] if isinstance(value, dict) for item in value.values()]
+    listed = set(map(cell_of, items))
+    nested = isinstance(values[0], dict) or any(isinstance(item, list | dict) for item in items)
+    even = 1 < len(values) <= _MAX_KEYS and len(set(map(len, values))) == 1
+    # Keys that are listed too are states.
+    by_column = even and not listed & document.keys()
+    if by_column and (named_ends(list(document)) or isinstance(values[0], dict)):
+        return read_table(_columns(document), replace(answers, header=True))
+    if nested or answers.shape or answers.source is not None:
+        table = _columns(document) if even and not nested else _flattened(document)
+        return read_table(table, replace(answers, header=True))
     if _are_neighbours(document, listed):
-        return _read_neighbours(document, answers)
+        return read_object(document, replace(answers, shape="neighbours"))
+    shapes = ["edges"] * even + ["neighbours"] + ["matrix"] * (len(values[0]) == len(values))
     question = UnclearFile(
         "The keys of this JSON may not be states, nor its lists their neighbours.",
-        [{"shape": "neighbours"}],
+        [{"shape": shape} for shape in shapes],
     )
-    table = _columns(document) if as_columns else _neighbours(document)
-    if as_columns:
-        table.begin(0, True)
-        question.readings.insert(0, {"shape": "edges"})
+    table = _columns(document) if even else _rows(document)
+    table.begin(0, even)
     question.preview = table.preview()
     raise question
 
@@ -87,9 +87,10 @@ def cell_of(value: Any) -> str:
 def _are_neighbours(document: dict[str, Any], listed: set[str]) -> bool:
     """Whether the lists name the keys. Equally many numbers each could be anything, such as
     coordinates, so they must name each other."""
-    if 2 * len(listed & document.keys()) < max(1, min(len(document), len(listed))):
+    returning, numeric = len(listed & document.keys()), all(map(is_number, listed))
+    if 2 * returning < max(1, len(listed) if numeric else min(len(document), len(listed))):
         return False
-    if len(set(map(len, document.values()))) > 1 or not all(map(is_number, listed)):
+    if len(set(map(len, document.values()))) > 1 or not numeric:
         return not any(map(is_fraction, listed - document.keys()))
     arcs = {(key, cell_of(item)) for key, items in document.items() for item in items}
     return all(arc[::-1] in arcs for arc in arcs)
@@ -103,18 +104,13 @@ def _are_records(document: dict[str, Any]) -> bool:
     return all(isinstance(v, dict) and v.keys() == first.keys() for v in document.values())
 
 
-def _read_neighbours(document: dict[str, Any], answers: Answers) -> Reading:
-    return read_table(_neighbours(document), replace(answers, shape="neighbours", header=False))
-
-
-def _neighbours(document: dict[str, Any]) -> Rows:
-    return _table([key, *_members(value)] for key, value in document.items())
+def _rows(document: dict[str, Any], *header: list[str]) -> Rows:
+    return _table(chain(header, ([key, *value] for key, value in document.items())))
 
 
 def _columns(document: dict[str, Any]) -> Rows:
     """pandas writes each column as a list, or as an object with the row's name for a key."""
-    first = next(iter(document.values()))
-    names = _members(first)
+    names = next(iter(document.values()))
     columns = [
         [column.get(cell_of(name)) for name in names] if isinstance(column, dict) else column
         for column in document.values()
@@ -125,24 +121,22 @@ def _columns(document: dict[str, Any]) -> Rows:
 def _flattened(document: dict[str, Any]) -> Rows:
     """A row for each thing that a key holds, beginning with that key."""
 
-    def records() -> Iterator[dict[str, Any]]:
+    def records(value: Any, path: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        for item in value:
+            if isinstance(item, list):
+                item = {f"entry {at}": v for at, v in enumerate(item[:_MAX_KEYS], len(path) + 1)}
+            yield path | (item if isinstance(item, dict) else {"entry": item}) | path
+
+    def every_record() -> Iterator[dict[str, Any]]:
         for key, value in document.items():
-            for name, item in value.items() if isinstance(value, dict) else enumerate(value):
-                record = (
-                    {"key": key, "inner key": name} if isinstance(value, dict) else {"key": key}
-                )
-                if isinstance(item, list):
-                    item = {
-                        str(at): part for at, part in enumerate(item[:_MAX_KEYS], len(record) + 1)
-                    }
-                yield (item if isinstance(item, dict) else {"entry": item}) | record
+            if isinstance(value, list):
+                yield from records(value, {"key": key})
+            for name, item in value.items() if isinstance(value, dict) else ():
+                several = isinstance(item, list) and item and isinstance(item[0], list | dict)
+                yield from records(item if several else [item], {"key": key, "inner key": name})
 
-    keys = sorted(_keys(records()), key=lambda key: (key != "key", key != "inner key"))
-    return _table(chain([keys], ([record.get(key) for key in keys] for record in records())), 0)
-
-
-def _members(value: list[Any] | dict[str, Any]) -> list[Any]:
-    return value if isinstance(value, list) else list(value)
+    keys = _keys(every_record())
+    return _table(chain([keys], (list(map(record.get, keys)) for record in every_record())), 0)
 
 
 def _keys(records: Iterable[dict[str, Any]]) -> Sequence[str]:

@@ -13,22 +13,23 @@ SURE, USUAL, POSSIBLE = range(3)
 _PAIRS = {
     SURE: "source:target source:destination source:dest src:dst src:dest src:tgt src:trg "
     "origin:destination origin:dest orig:dest tail:head parent:child sender:receiver "
-    "sender:recipient ego:alter :next current:next prev: previous: prev:next",
+    "sender:recipient ego:alter :next current:next prev: previous: prev:next :' :prime",
     USUAL: "from:to start:end",
-    POSSIBLE: "1:2 0:1 a:b i:j u:v :2 :' :prime :new old:new",
+    POSSIBLE: "1:2 0:1 a:b i:j u:v :2 :new old:new",
 }
 _SURETY = {tuple(pair.split(":")): rank for rank, text in _PAIRS.items() for pair in text.split()}
 _FILLERS = frozenset({"node", "vertex", "name", "id", "state", "s"})
 _WORD = re.compile(r"(?i:from|to|next|source|target)(?=node|state|id\b)|[A-Z]?[a-z]+|[A-Z]+|\d+|'")
+_AMOUNT_WORDS = (
+    "weight weights value w n count freq frequency strength prob probability connected linked "
+    "adjacent exists"
+)
 _OTHER_WORDS = (
-    "weight weights value count freq frequency strength prob probability cost length distance "
-    "time t timestamp date year step episode action reward done terminated truncated x y z lat lon "
-    "latitude longitude type kind class group community cluster degree rating score age"
+    "cost length distance time t timestamp date year step episode action reward done x y z lat lon "
+    "type kind class group community cluster degree rating score age"
 )
-_OTHER_THINGS = frozenset(_OTHER_WORDS.split())
-_AMOUNTS = re.compile(
-    r"value|w|n|count|freq(uency)?|strength|prob(ability)?|connected|linked|adjacent|exists|edge"
-)
+_AMOUNTS = frozenset(_AMOUNT_WORDS.split())
+_OTHER_THINGS = _AMOUNTS.union(_OTHER_WORDS.split())
 
 
 class NamedEnds(NamedTuple):
@@ -77,8 +78,18 @@ def is_weight(label: str) -> bool:
     return _words(label) - {"edge"} in ({"weight"}, {"weights"})
 
 
-def may_be_weight(label: str) -> bool:
-    return _AMOUNTS.fullmatch(label.lower()) is not None
+def is_amount(label: str) -> bool:
+    """Whether a name suggests that a 0 in its column means no edge."""
+    return bool(_words(label)) and _words(label) <= _AMOUNTS | {"edge", "is"}
+
+
+def is_index(label: str) -> bool:
+    return label.lower() in ("", "#", "index", "no", "no.", "unnamed: 0")
+
+
+def are_kinds(labels: Sequence[str]) -> bool:
+    """Whether the first two columns may hold two kinds of thing, as a table of ratings does."""
+    return all("id" in _words(label) for label in labels[:2]) or not all(map(is_weight, labels[2:]))
 
 
 @lru_cache(4096)

@@ -13,6 +13,7 @@ from covercore.base.errors import InputError, check_size
 from covercore.base.text import counted
 from covercore.formats.answers import Answers, UnclearFile, Words
 from covercore.formats.contents import Reading
+from covercore.formats.header import first_row
 from covercore.formats.network import check_entries, graph_reading
 from covercore.formats.rows import HEAD_ROWS, TITLE_ROWS, Row, Rows, counts_up, filled_width
 from covercore.formats.text import is_number, is_word, number, plain_name, quoted
@@ -63,7 +64,7 @@ def read_array(matrix: Any, format: str = FORMAT, first_name: int = 0) -> Readin
 def find_frame(head: list[Row], header: bool | None) -> Frame | None:
     """Where a matrix would lie in these first rows, if they hold a block of numbers."""
     rows = [cells for _, cells in head]
-    for at in range(min(TITLE_ROWS, len(rows) - 1) if header is not False else 0):
+    for at in range(min(first_row(head) + 2, len(rows) - 1) if header is not False else 0):
         if frame := _labelled(rows, at, False) or _labelled(rows, at, True):
             return frame
     top = next((at for at, cells in enumerate(rows) if _mostly_numbers([cells[1:]])), None)
@@ -101,16 +102,13 @@ def read_matrix(table: Rows, frame: Frame, answers: Answers, rivals: list[Words]
     table.begin(frame.top, bool(frame.labels))
     size, span = len(frame.columns), max(frame.columns, default=0) + 1
     check_size(states=size)
-    row_names: list[tuple[int, str]] = []
+    row_names: list[str] = []
     columns, weights = [], []
     entries = last_width = at = 0
     for at, cells in table.rows_from(frame.top + bool(frame.labels)):
         name = "".join(cells[frame.names_at : frame.names_at + 1])
         if _as_r_writes(name) in _TOTALS and len(row_names) == size:
             table.notes.append(f"Left out line {at:,} as a row of totals.")
-            continue
-        if frame.named_rows and not name and not any(map(is_number, cells)):
-            table.notes.append(f"Left out line {at:,}, which has no name and no number.")
             continue
         # A triangle's rows grow; any other short row has lost cells.
         short = len(cells) < min(last_width, span)
@@ -125,7 +123,7 @@ def read_matrix(table: Rows, frame: Frame, answers: Answers, rivals: list[Words]
         columns.append(np.flatnonzero((values != 0) & (values != gap)).astype(np.int32))
         weights.append(values[columns[-1]])
         check_entries(entries := entries + len(columns[-1]))
-        row_names.append((at, plain_name(name)))
+        row_names.append(plain_name(name))
     if len(row_names) < size:
         raise UnclearFile(
             f"The matrix has {counted(size, 'column')} but ends on line {at:,} after "
@@ -137,8 +135,8 @@ def read_matrix(table: Rows, frame: Frame, answers: Answers, rivals: list[Words]
     names = [plain_name(label) for label in frame.labels] or [str(at) for at in range(size)]
     if frame.named_rows:
         if frame.labels:
-            heads = _rows_of_columns(row_names, names, table.notes)[heads]
-        names = [name for _, name in row_names]
+            heads = _rows_of_columns(row_names, names)[heads]
+        names = row_names
     if unused := sorted(set(range(frame.width)) - {frame.names_at, *frame.columns}):
         table.notes.append(f"Did not use the {table.named(unused)}.")
     ends, sizes = np.column_stack([tails, heads]), np.concatenate(weights)
@@ -201,14 +199,10 @@ def _mostly_numbers(rows: list[list[str]]) -> bool:
     return 6 * sum(map(is_word, cells)) < sum(map(is_number, cells))
 
 
-def _key(label: str) -> str:
-    return plain_name(label).casefold()
-
-
 def _values(cells: list[str], line: int) -> Floats:
     values = list(map(number, cells))
     if None in values:
-        raise InputError(
+        raise UnclearFile(
             f"Line {line:,} has {quoted(cells[values.index(None)])} where the matrix needs a "
             "number; use 0 or an empty cell for no edge."
         )
@@ -216,26 +210,20 @@ def _values(cells: list[str], line: int) -> Floats:
     return np.where(np.isfinite(found), found, 0.0)
 
 
-def _rows_of_columns(rows: list[tuple[int, str]], labels: list[str], notes: list[str]) -> Ints:
-    """The row that each column stands for: the one of its name, else the one in its position."""
-    names = [name for _, name in rows]
-    for spell in (str, _key, _as_r_writes):
+def _rows_of_columns(names: list[str], labels: list[str]) -> Ints:
+    """The row of the same name, for each column."""
+    for spell in (str, str.casefold, _as_r_writes):
         row_of = {spell(name): at for at, name in enumerate(names)}
         order = [row_of.get(spell(label), -1) for label in labels]
         if sorted(order) == list(range(len(names))):
             return np.array(order, np.int32)
-    odd = next(at for at, row in enumerate(order) if row != at)
-    if max(order) < 0 or any(row not in (-1, at) for at, row in enumerate(order)):
-        raise InputError(
-            f"The row on line {rows[odd][0]:,} is {quoted(names[odd])} but its column is "
-            f"{quoted(labels[odd])}; a matrix needs the same names down the side and along the top."
-        )
-    notes.append(
-        f"Matched the row {quoted(names[odd])} to the column {quoted(labels[odd])} by position."
+    odd = next(at for at, row in enumerate(order) if row < 0 or order.count(row) > 1)
+    raise InputError(
+        f"The column {quoted(labels[odd])} has no row of its own; a matrix needs the same names "
+        "down the side and along the top."
     )
-    return np.arange(len(names), dtype=np.int32)
 
 
 def _as_r_writes(label: str) -> str:
     """R turns the column 1 into X1 or V1, and `Bo Li` into `Bo.Li`."""
-    return re.sub(r"^[xv](?=\d)|\W", "", _key(label))
+    return re.sub(r"^[xv](?=\d)|\W", "", plain_name(label).casefold())

@@ -22,12 +22,13 @@ def spellings(cells: Iterable[str]) -> list[str]:
     return plain
 
 
-def states_of(cells: Sequence[str]) -> tuple[list[str], Ints]:
+def states_of(cells: Sequence[str], ordered: bool = True) -> tuple[list[str], Ints]:
     """The states' names, and each cell's position among them, or -1 where it names none."""
     distinct = Numbering()
     codes = np.fromiter(map(distinct.__getitem__, cells), np.int32)
     spelled = spellings(distinct)
-    names = sorted(_without_missing(set(spelled) - {""}), key=_natural)
+    found = _without_missing(set(spelled) - {""})
+    names = sorted(found, key=_natural) if ordered else list(found)
     position = {name: at for at, name in enumerate(names)}
     return names, np.array([position.get(name, -1) for name in spelled], np.int32)[codes]
 

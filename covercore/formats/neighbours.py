@@ -1,12 +1,14 @@
 """Neighbour lists: a row for each state, as networkx, Gephi, METIS and SIF write them."""
 
 import re
+from array import array
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
 from covercore.base.arrays import Ints
-from covercore.base.errors import InputError
+from covercore.base.errors import InputError, check_size
 from covercore.base.text import counted
 from covercore.formats import labels
 from covercore.formats.answers import Answers
@@ -29,39 +31,38 @@ def read_neighbours(table: Rows, answers: Answers) -> Reading:
     header = answers.header
     if header is None:
         later = {cell for _, cells in table.head[top + 1 :] for cell in cells}
-        numeric = not any(map(is_word, later))
+        numeric = not any(is_word(cells[0]) for _, cells in table.head[top + 1 :])
+        asked = answers.source in first or len(labels.series(first, len(first) - 1)) > 1
         # Past the head a word may still come again, so a long table must show more.
-        shows = table.is_short or numeric or len(labels.series(first, len(first) - 1)) > 1
+        shows = table.is_short or numeric or asked
         fresh = all(is_word(cell) and cell not in later for cell in first if cell)
         header = bool(later) and fresh and shows and not _ARROW.search(first[0])
     table.begin(top, header)
     source = 0 if answers.source is None else table.column(answers.source)
     target = source + 1 if answers.target is None else table.column(answers.target)
     table.used |= {"source": source + 1, "target": target + 1}
-    width = max(len(cells) for _, cells in table.head)
     series = labels.series(table.labels, target)
     end = series[-1] + 1 if series[1:] else None  # friend1 to friend3, and not the age after them
-    if table.labels and end is None and table.label(target + 1):
-        listed = any("," in "".join(cells[target : target + 1]) for _, cells in table.head)
-        end = target + 1 if listed else None
+    rows = [cells for _, cells in table.head[top + header :]]
+    if table.label(target + 1) and any("," in "".join(row[target : target + 1]) for row in rows):
+        end = target + 1  # one cell holds the whole list
+    width = max(map(len, rows), default=0)
     if unused := sorted(set(range(width)) - {source, *range(target, end or width)}):
         table.notes.append(f"Did not use the {table.named(unused)}.")
+    pointer = _pointer([row[source:] for row in rows])
     listing = Listing()
     owners = set()
     for at, cells in table.rows_from(top + header):
-        state, near = "".join(cells[source : source + 1]), cells[target:end]
+        state, *near = pointer.split("".join(cells[source : source + 1]), maxsplit=1)
         if not state:
             raise InputError(f"Line {at:,} ({shown(cells)}) names no state.")
-        if ":" in state or " -" in state:  # as in `a: b, c`
-            state, *rest = _ARROW.split(state, maxsplit=1)
-            near = rest + near
         owners.add(state)
         listing.number[state]
-        for cell in near:
+        for cell in near + cells[target:end]:
             listing.add(state, cell)
         check_entries(len(listing.weights))
     parts = _parts(list(listing.number), owners, table.notes)
-    names, places = states_of([part for items in parts for part in items])
+    names, places = states_of(list(chain.from_iterable(parts)))
     # Each listed cell becomes as many edges as it has items.
     counts = np.array(list(map(len, parts)), np.int32)
     starts = np.cumsum(counts) - counts
@@ -71,69 +72,48 @@ def read_neighbours(table: Rows, answers: Answers) -> Reading:
     within = np.arange(repeats.sum()) - np.repeat(np.cumsum(repeats) - repeats, repeats)
     items = [np.repeat(starts[tails], repeats), np.repeat(starts[heads], repeats) + within]
     ends = places[np.column_stack(items)]
-    ends = ends[ends.min(axis=1) >= 0]
-    return _reading(table, names, ends)
+    return _reading(table, names, ends[ends.min(axis=1) >= 0])
 
 
 def read_lists(table: Rows, header: bool | None) -> Reading:
     """Rows of numbers alone. They count from 1 if none is 0 and one is the last row's."""
-    if header is None:
-        header = has_counts(table)
+    rows = []
+    entries = 0
+    for at, cells in table.rows_from(bool(header)):
+        if odd := [cell for cell in cells if cell and (not cell.isdecimal() or len(cell) > 9)]:
+            raise InputError(f"Line {at:,} has {quoted(odd[0])}, which is no row's number.")
+        rows.append(array("i", map(int, filter(None, cells))))
+        check_size(states=len(rows) - 1)
+        check_entries(entries := entries + len(cells))
+    if header is None:  # METIS begins with the counts of states and edges
+        header = [2 * count for count in rows[0][:2]] == [
+            2 * len(rows) - 2,
+            sum(map(len, rows[1:])),
+        ]
+        rows = rows[header:]
     table.begin(0, header)
-    listing = Listing()
-    states = 0
-    for at, cells in table.rows_from(header):
-        for cell in filter(None, cells):
-            if not cell.isdecimal() or len(cell) > 9:
-                raise InputError(f"Line {at:,} has {quoted(cell)}, which is no row's number.")
-            listing.ends.extend((states, int(cell)))
-        check_entries(len(listing.ends) // 2)
-        states += 1
-    ends = np.array(listing.ends).reshape(-1, 2)
-    low = int(ends[:, 1].max(initial=0) == states and ends[:, 1].all())
-    ends[:, 1] -= low
-    if ends.max(initial=0) >= max(states, 1) or not _fits(table.labels, states):
+    heads = np.fromiter(chain.from_iterable(rows), np.int32)
+    low = int(heads.max(initial=0) == len(rows) and heads.all())
+    if heads.max(initial=0) - low >= len(rows) or not _fits(table.head[0][1], rows, header):
         raise InputError(
-            f"The lists fill {counted(states, 'row')}, which does not fit their numbers; every "
+            f"The lists fill {counted(len(rows), 'row')}, which does not fit their numbers; every "
             "state needs a row, with neighbours and no weights."
         )
     table.notes.append(f"Numbered the rows from {low}.")
-    return _reading(table, [str(state + low) for state in range(states)], ends)
-
-
-def are_pointed_lists(table: Rows) -> bool:
-    """Whether the lines read like `a: b c` or `a -> b, c`."""
-    lines = [" ".join(cells[:200]) for _, cells in table.head]
-    if all(re.match(r"[^:]+:( |$)", cells[0]) for _, cells in table.head):
-        return True
-    return all(" ->" in line for line in lines) and len({len(c) for _, c in table.head}) > 1
+    ends = np.column_stack([np.repeat(np.arange(len(rows)), list(map(len, rows))), heads - low])
+    return _reading(table, [str(state + low) for state in range(len(rows))], ends)
 
 
 def are_mutual_lists(table: Rows) -> bool:
     """Whether each row lists just the rows that list it, as far as the head shows."""
-    rows = [cells for _, cells in table.head]
-    for low in (0, 1):
-        numbers = {str(at) for at in range(low, len(rows) + low)}
-        arcs = {(str(at), cell) for at, row in enumerate(rows, low) for cell in row[:200] if cell}
-        within = {(a, b) for a, b in arcs if b in numbers and a != b}
-        whole = len(within) == len(arcs) or not table.is_short
-        if (
-            whole
-            and len(within) > max(6, len(rows) // 2)
-            and all(arc[::-1] in arcs for arc in within)
-        ):
+    for top, low in ((0, 0), (0, 1), (1, 1)):
+        rows = {str(at): cells[:200] for at, (_, cells) in enumerate(table.head[top:], low)}
+        arcs = {(state, cell) for state, cells in rows.items() for cell in cells if cell}
+        within = {(a, b) for a, b in arcs if b in rows and a != b}
+        enough = len(within) > max(6, len(rows) // 2) and (within == arcs or not table.is_short)
+        if enough and all(arc[::-1] in arcs for arc in within):
             return True
     return False
-
-
-def has_counts(table: Rows) -> bool:
-    """Whether the first row can be METIS's counts of states and edges."""
-    first, *rows = (cells for _, cells in table.head)
-    if len(first) not in (2, 3) or not all(cell.isdecimal() and len(cell) < 10 for cell in first):
-        return False
-    if table.is_short:
-        return int(first[0]) == len(rows) and 2 * int(first[1]) == sum(map(len, rows))
-    return len(rows) <= int(first[0]) <= int(first[1]) + 1 and len(set(map(len, rows))) > 1
 
 
 def _reading(table: Rows, names: list[str], ends: Ints) -> Reading:
@@ -141,11 +121,19 @@ def _reading(table: Rows, names: list[str], ends: Ints) -> Reading:
     return graph_reading("Neighbour lists", names, ends, weights, mirrored=True, notes=table.notes)
 
 
-def _fits(counts: Sequence[str], states: int) -> bool:
+def _fits(first: list[str], rows: Sequence[Sequence[int]], header: bool) -> bool:
     """METIS's third number, if it is not 0, says that weights are mixed in."""
-    if not counts or not counts[0].isdecimal():
+    if not header or not first[0].isdecimal():
         return True
-    return counts[0] == str(states) and not "".join(counts[2:3]).strip("0")
+    return first[0] == str(len(rows)) and not "".join(first[2:3]).strip("0")
+
+
+def _pointer(rows: list[list[str]]) -> re.Pattern[str]:
+    """What parts a state from its list: an arrow, or a mark that only the first cells hold."""
+    for mark in ":,;":
+        if all(row[1:] == [] or (mark in row[0] and mark not in "".join(row[1:])) for row in rows):
+            return re.compile(rf"\s*{mark}\s*") if any(row[1:] for row in rows) else _ARROW
+    return _ARROW
 
 
 def _parts(cells: list[str], states: set[str], notes: list[str]) -> list[list[str]]:

@@ -71,6 +71,8 @@ def _read(document: Any, answers: Answers) -> Reading:
     if isinstance(nodes, dict):
         nodes = [{**(v if isinstance(v, dict) else {}), "id": key} for key, v in nodes.items()]
     links = _first(found, ("links", "edges", "edge_index"), None)
+    if isinstance(near := found.get("adjacency"), list) and isinstance(nodes, list) and nodes:
+        links = links or _adjacent_links(nodes, near)
     if isinstance(links, list) and isinstance(nodes, list) and nodes and links:
         return _read_graph(nodes, links, found.get("directed") is True, answers)
     if isinstance(columns := found.get("columns"), list) and isinstance(found.get("data"), list):
@@ -130,7 +132,7 @@ def _read_graph(nodes: list[Any], links: list[Any], directed: bool, answers: Ans
     def read() -> Reading:
         if answers.shape not in (None, "edges"):
             raise InputError("This JSON lists its nodes and links, so its shape is edges.")
-        edges = listed_edges(table, answers)
+        edges = listed_edges(table, answers, ordered=False)  # the nodes give the order
         if edges.gaps:
             raise InputError(f"Link {edges.gaps[0] + 1:,} lacks its source or its target.")
         states = [listing.number.get(name, -1) for name in edges.names]
@@ -151,6 +153,15 @@ def _read_graph(nodes: list[Any], links: list[Any], directed: bool, answers: Ans
         return listing.reading("JSON graph", labels, directed=directed, notes=notes)
 
     return previewed(read, table, shapes=("edges",))
+
+
+def _adjacent_links(nodes: list[Any], near: list[Any]) -> list[Any]:
+    """networkx's adjacency form has a list of neighbours for each node."""
+    if len(near) != len(nodes) or not all(isinstance(row, list) for row in near):
+        return []
+    rows = zip(nodes, near, strict=True)
+    pairs = ((node, end) for node, row in rows for end in row if isinstance(end, dict))
+    return [{"source": a, "target": b, "weight": b.get("weight")} for a, b in pairs]
 
 
 def _fields(element: Any) -> Any:

@@ -1,6 +1,5 @@
 """Which shape a table has: edges, a matrix, neighbour lists or a maze. If in doubt, it asks."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -15,18 +14,12 @@ from covercore.formats.edge_list import read_edge_list
 from covercore.formats.header import first_row, naming_row
 from covercore.formats.maps import read_maze
 from covercore.formats.matrix import MATRIX_OR_MAZE, Frame, find_frame, first_values, read_matrix
-from covercore.formats.neighbours import (
-    are_mutual_lists,
-    are_pointed_lists,
-    has_counts,
-    read_lists,
-    read_neighbours,
-)
+from covercore.formats.neighbours import are_mutual_lists, read_lists, read_neighbours
 from covercore.formats.rows import Rows, filled_width
-from covercore.formats.text import is_number, is_word
+from covercore.formats.text import is_word
 
-_ITEM = re.compile(r"[\w.]+")
 _EDGES: Words = {"source": 1, "target": 2}
+_LISTS: Words = {"shape": "lists"}
 _MATRIX: Words = {"shape": "matrix"}
 _MAZES: list[Words] = [{"shape": "maze", "wall": 1}, {"shape": "maze", "wall": 0}]
 
@@ -83,103 +76,86 @@ def _implied_shape(answers: Answers) -> Shape | None:
 
 
 def _read_any_shape(table: Rows, answers: Answers) -> Reading:
-    if naming_row(table.head) is None and not table.labels:
-        if are_pointed_lists(table):
-            raise UnclearFile("Each line may list neighbours.", [{"shape": "neighbours"}, _EDGES])
-        frame = find_frame(table.head, answers.header)
-        if frame and (rivals := _rivals_of_matrix(table, frame)) is not None:
-            table.used["shape"] = "matrix"
-            return read_matrix(table, frame, answers, rivals)
-        if are_mutual_lists(table):
-            raise UnclearFile("Each row may list its own neighbours.", [{"shape": "lists"}, _EDGES])
     try:
+        if naming_row(table.head) is None and not table.labels:
+            frame = find_frame(table.head, answers.header)
+            if frame and (frame.is_certain or _is_matrix(table, frame)):
+                table.used["shape"] = "matrix"
+                return read_matrix(table, frame, answers, [] if frame.is_certain else _MAZES)
+            if are_mutual_lists(table):
+                raise UnclearFile("Each row may list its own neighbours.", [_LISTS, _EDGES])
         return read_edge_list(table, answers)
     except UnclearFile as question:
-        others = _other_shapes(table)
-        rows = [cells for _, cells in table.head[1:]]
-        weighted = len(rows) > 2 and all(cells[2:] and is_number(cells[-1]) for cells in rows)
-        if not weighted or len(set(map(len, rows))) > 1:
-            question.readings = others + question.readings
-        else:
-            question.readings += others
-        raise
-    except InputError as error:
-        if "header" not in table.used and (others := _other_shapes(table)):
-            raise UnclearFile(str(error), others) from None
+        widths = {filled_width(cells) for _, cells in table.head}
+        place = len(question.readings) if len(widths) == 1 and not _are_two_rows(table) else 0
+        question.readings[place:place] = [
+            words for words in _other_shapes(table) if words not in question.readings
+        ]
         raise
 
 
-def _rivals_of_matrix(table: Rows, frame: Frame) -> list[Words] | None:
-    """None if a block of numbers is no matrix, else the readings that its later rows may favour.
-
-    It asks if the first rows already look as much like something else.
-    """
-    if frame.is_certain:
-        return []
+def _is_matrix(table: Rows, frame: Frame) -> bool:
+    """Whether a block of numbers is a matrix. It asks if the first rows suit another shape too."""
     size, values = len(frame.columns), first_values(table.head, frame)
     if len(values) == 1:
         check_size(states=size)
     widths = [len(cells) for _, cells in table.head[frame.top + bool(frame.labels) :]]
-    ragged = widths[:-1] != sorted(widths[:-1]) or 2 * widths[-1] < size if widths else True
-    if size < 3 or len(values) < 2 or ragged:
-        return None
+    if size < 3 or len(values) < 2 or widths[:-1] != sorted(widths[:-1]) or 2 * widths[-1] < size:
+        return False
+    binary = np.isin(values, (0, 1)).all()
     square = len(values) == size if table.is_short else size >= len(values)
+    if binary and not square:
+        raise UnclearFile(
+            f"This table of 0 and 1 is not square by line {table.head[-1][0]}: it may be a maze, "
+            "or a matrix that is cut off.",
+            _MAZES,
+        )
+    if not square:
+        return False
     corner = values[:, : len(values)]
-    loopless = not values.diagonal().any()
-    symmetric = square and np.array_equal(corner, corner.T)
-    if np.isin(values, (0, 1)).all():
-        if not square:
-            raise UnclearFile(
-                f"This table of 0 and 1 is not square by line {table.head[-1][0]}: it may be a "
-                "maze, or a matrix that is cut off.",
-                _MAZES,
-            )
-        named = frame.named_rows and not frame.labels
-        named = named or (any(map(is_word, frame.labels)) and not frame.named_rows)
-        triangle = not np.tril(values).any() or not np.triu(values).any()
+    loopless, symmetric = not corner.diagonal().any(), np.array_equal(corner, corner.T)
+    if binary:
+        named = frame.named_rows != any(map(is_word, frame.labels))  # along one side only
         walled = not values[0].any() and not values[-1].any()
-        if not table.is_short or (loopless and (named or triangle or (symmetric and not walled))):
-            return _MAZES
+        if not table.is_short or (loopless and (named or (symmetric and not walled))):
+            return True
         raise UnclearFile(MATRIX_OR_MAZE, [_MATRIX, *_MAZES] if loopless else [*_MAZES, _MATRIX])
     stochastic = np.allclose(values.sum(axis=1), 1, atol=0.02)
-    if square and (
-        stochastic or (loopless and symmetric) or (size > 4 and (loopless or symmetric))
-    ):
-        return []
-    if square and (loopless or symmetric or size > 3):
+    if stochastic or (loopless and symmetric) or (size > 4 and (loopless or symmetric)):
+        return True
+    if loopless or symmetric or size > 3:
         raise UnclearFile(
             f"From line {table.head[frame.top][0]} on, this may be a matrix or weighted edges.",
-            [_MATRIX, _EDGES, *_other_shapes(table)],
+            [_MATRIX, _EDGES],
         )
-    return None
+    return False
 
 
 def _other_shapes(table: Rows) -> list[Words]:
     """The shapes besides edges and a matrix that the first rows allow."""
-    if has_counts(table):
-        return [{"shape": "lists"}]
     start = first_row(table.head) + bool(table.used.get("header"))
     rows = [cells[: filled_width(cells)] or [""] for _, cells in table.head[start:]]
-    cells = {cell for row in rows for cell in row[:200]} - {""}
-    widths = set(map(len, rows))
+    text = "".join(cell for row in rows for cell in row[:200])
+    widths, states = set(map(len, rows)), {row[0] for row in rows}
+    ragged = len(widths) > 1
     found: list[Words] = []
-    if len(table.head) in (2, 3) and len(widths) == 1 and min(widths) > len(table.head):
+    if not ragged and _are_two_rows(table):
         found.append({"shape": "two-rows"})
-    if set("".join(cells)) <= set("01SG") and len(widths) == 1:
+    if set(text) <= set("01SG") and not ragged:
         found += _MAZES
-    keys = {item for row in rows for item in _ITEM.findall(row[0])[:1]}
     seconds = {row[1] for row in rows if row[1:]}
-    listed = {item for row in rows for item in _ITEM.findall(" ".join(row[:200]))[1:]}
-    if len(widths) > 1 and 2 not in widths and all(map(is_word, seconds)) and not seconds & keys:
+    if ragged and 2 not in widths and all(map(is_word, seconds)) and not seconds & states:
         found.append({"shape": "neighbours", "target": 3})  # as in SIF
-    elif len({row[0] for row in rows}) == len(rows) and (keys & listed or not table.is_short):
-        series = labels.series(table.labels, len(table.labels) - 1)
-        found.append({"shape": "neighbours"})
-        if series[1:] and series[0] > 1:
-            found[-1]["target"] = table.word(series[0])
-    if len(widths) > 1 and not table.labels and all(map(str.isdecimal, cells)):
-        found.append({"shape": "lists"})
+    if len(states) == len(rows):
+        first = next(iter(labels.series(table.labels, len(table.labels) - 1)[:-1]), 0)
+        found.append({"shape": "neighbours"} | ({"target": table.word(first)} if first > 1 else {}))
+    if ragged and not table.labels and text.isdecimal():
+        found.append(_LISTS)
     return found
+
+
+def _are_two_rows(table: Rows) -> bool:
+    return 1 < len(table.head) < min(4, len(table.head[-1][1]))
 
 
 def _read_maze(table: Rows, answers: Answers) -> Reading:

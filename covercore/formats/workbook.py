@@ -73,10 +73,6 @@ def _read_sheet(book: Any, titles: tuple[str, ...], answers: Answers, stale: boo
     return read_table(table, answers)
 
 
-def sheet_names(data: bytes) -> tuple[str, ...]:
-    return tuple(page.title for page in _opened(data).worksheets)
-
-
 def _opened(data: bytes) -> Any:
     import openpyxl
 

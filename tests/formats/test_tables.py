@@ -117,7 +117,7 @@ def test_tables_that_mislead(text, expected):
         ("name,e,f,g\np,1,0,1\nq,0,1,1\nr,1,1,0", "matrix or a maze"),
         (",a,b,c\na,0,1,0\nc,1,0,1\nd,0,1,0", "same names"),
         ("The quick brown fox\njumps over it.\nAnd so on and on", "No two columns stand out"),
-        ("0: 1 2\n1: 2 3", "may list neighbours"),
+        ("0: 1 2\n1: 2 3", "shape='neighbours'"),
         (workbook(links=[["a", "b"]])[:900], "cut off"),
         (gzip.compress(b"a b\nb c")[:15], "cut off"),
     ],
