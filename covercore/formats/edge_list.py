@@ -50,15 +50,8 @@ def listed_edges(table: Rows, answers: Answers, ordered: bool = True) -> Edges:
     if two_sided:
         table.used["shape"] = "bipartite"
     columns = _columns(table, answers)
-    if answers.source is not None and answers.target is not None:
-        source, target = table.column(answers.source), table.column(answers.target)
-    elif konect:
-        source, target = 0, 1
-    else:
-        source, target = _found_ends(table, answers, Evidence(table, columns))
+    source, target = _ends(table, answers, columns)
     table.used |= {"source": source + 1, "target": target + 1}
-    if source == target:
-        raise InputError("source and target must be two different columns.")
     _check_rows(table, columns, max(source, target) + 1)
     sides = [list(columns[source].code), list(columns[target].code)]
     if two_sided:
@@ -82,36 +75,22 @@ def listed_edges(table: Rows, answers: Answers, ordered: bool = True) -> Edges:
 
 
 def _columns(table: Rows, answers: Answers) -> Columns:
-    """Settle the header, and gather the columns that can matter."""
+    """Gather the rows, and settle the header."""
     head, header = table.head, answers.header
     naming = None if header is False else naming_row(head)
     top = first_row(head) if naming is None else naming
-    first, later = head[top][1], [cells for _, cells in head[top + 1 :]]
+    line, first = head[top]
     width = max(filled_width(cells) for _, cells in head[top:])
     if width < 2:
         raise InputError(
-            f"Line {head[top][0]} ({shown(first)}) begins no edge list, matrix, map or graph file "
-            "that can be read; an edge list has two states on each line."
+            f"Line {line} ({shown(first)}) begins no edge list, matrix, map or graph file that can "
+            "be read; an edge list has two states on each line."
         )
     given = (answers.source, answers.target, answers.where)
     words = {str(word).strip().casefold() for word in given if word}
-    numbered = {at for at in range(max(len(cells) for _, cells in head)) if str(at + 1) in words}
-    words -= {str(at + 1) for at in numbered}
-    titles = table.labels or first
-    named = {at for at, title in enumerate(titles) if title.casefold() in words}
-    if header is None and named and not table.labels:
-        header = True
-    named |= {at for _, *ends in labels.named_ends(titles) for at in ends}
-    # R's header lacks a name, so each name may stand for the next column.
-    wanted = {0, 1} | numbered | named | {at + 1 for at in named if len(titles) < width}
-    searched = set(range(min(width, _MAX_COLUMNS)))
-    # A column of nothing but fractions is neither an end nor a flag, but may be the weight.
-    measures = {
-        at
-        for at in searched - wanted
-        if not table.is_short and all(row[at:] and is_fraction(row[at]) for row in later)
-    }
-    columns = Columns(wanted | searched, measures)
+    if header is None and any(c.casefold() in words and not c.isdecimal() for c in first):
+        header = not table.labels
+    columns = _empty_columns(table, top, words)
     rows = table.rows_from(top + 1)
     if naming is not None:  # files joined end to end repeat their header
         rows = (row for row in rows if row[1] != first)
@@ -122,37 +101,55 @@ def _columns(table: Rows, answers: Answers) -> Columns:
     if not header:
         columns.add(head[top : top + 1])
     elif not any(map(str.isdigit, first)):
-        width = len(first)
-        if later and {len(cells) for cells in later} == {width + 1} and columns[0].is_key:
-            table.labels, width = ["", *first], width + 1  # R gives its row names no label
+        if {len(cells) - 1 for _, cells in head[top + 1 :]} == {len(first)} and columns[0].is_key:
+            table.labels = ["", *first]  # R gives its row names no label
             if answers.source is None and columns[0].is_numeric and columns[1].is_numeric:
                 _, source, target = next(iter(labels.named_ends(first)), (0, 0, 1))
                 raise UnclearFile(
                     "The header has one name too few, for the first column or for the last.",
                     [{"source": source + step, "target": target + step} for step in (2, 1)],
                 )
+        width = len(table.labels)
     if not columns.rows:
-        raise InputError(f"No edge follows the header on line {head[top][0]}.")
+        raise InputError(f"No edge follows the header on line {line}.")
     at, cells = columns.widest
     if len(cells) > max(width, 3 - header):
         raise UnclearFile(
-            f"Line {at:,} ({shown(cells)}) has {len(cells):,} columns where line {head[top][0]} "
-            f"has {len(first):,}; a name may need quotation marks."
+            f"Line {at:,} ({shown(cells)}) has {len(cells):,} columns where line {line} has "
+            f"{len(first):,}; a name may need quotation marks."
         )
     return columns
 
 
-def _found_ends(table: Rows, answers: Answers, evidence: Evidence) -> tuple[int, int]:
+def _empty_columns(table: Rows, top: int, words: set[str]) -> Columns:
+    """The columns that can matter: the first ones, and any that `words` ask for."""
+    first, *later = (cells for _, cells in table.head[top:])
+    width = max(map(len, (cells for _, cells in table.head)))
+    wanted = {0, 1} | {at for at in range(width) if str(at + 1) in words}
+    for at, title in enumerate(table.labels or first):
+        if title.casefold() in words:  # R's header lacks a name, so it may be the next column's
+            wanted |= {at, at + (len(first) < width)}
+    wanted |= {at for _, *ends in labels.named_ends(table.labels or first) for at in ends}
+    searched = set(range(min(max(map(filled_width, [first, *later])), _MAX_COLUMNS)))
+    measures = {
+        at
+        for at in searched - wanted
+        if not table.is_short and all(row[at:] and is_fraction(row[at]) for row in later)
+    }
+    return Columns(wanted | searched, measures)
+
+
+def _ends(table: Rows, answers: Answers, columns: Columns) -> tuple[int, int]:
     """With one end given, the other is its partner in the pair that stands out."""
-    source, target = evidence.ends(are_edges=answers.shape is not None)
-    word = answers.target if answers.source is None else answers.source
-    if word is None:
-        return source, target
-    given = table.column(word)
-    if given not in (source, target):
-        raise InputError("Give both source and target.")
-    other = source + target - given
-    return (other, given) if answers.source is None else (given, other)
+    given = [table.column(word) for word in (answers.source, answers.target) if word is not None]
+    if len(given) < 2:
+        known = _KONECT.match(table.comments)
+        found = (0, 1) if known else Evidence(table, columns).ends(answers.shape is not None)
+        given += [at for at in found if at not in given]
+    if len(given) != 2 or given[0] == given[1]:
+        raise InputError("Give both source and target, as two different columns.")
+    backward = answers.source is None and answers.target is not None
+    return given[backward], given[not backward]
 
 
 def _check_rows(table: Rows, columns: Columns, needed: int) -> None:
@@ -192,7 +189,8 @@ def _weights(
     elif answers.where is not None:
         where = table.column(answers.where)
         table.used["where"] = where + 1
-        weights[_says_no_edge(columns[where])] = 0
+        weights[_says_no_edge(columns[where], answers.absent)] = 0
+        table.used |= {} if answers.absent is None else {"absent": str(answers.absent)}
         used.add(where)
     else:
         for column in others:
@@ -218,13 +216,17 @@ def _check_flags(table: Rows, others: list[Column], ends: Ints, kept: Bools) -> 
     readings: list[Words] = []
     for column in others:
         if all_pairs or (labels.is_amount(table.label(column.at)) and kept.all()):
-            blank = _says_no_edge(column)[links]
-            if blank.any() and not blank.all():
-                readings.append({"where": table.word(column.at)})
+            where: Words = {"where": table.word(column.at)}
+            counts = np.bincount(column.codes[links], minlength=1)
+            if 0 < np.count_nonzero(_says_no_edge(column)[links]) < counts.sum():
+                readings.append(where)
+            elif all_pairs and max(4, counts.sum() / 4) < counts.max() < counts.sum():
+                usual = np.argsort(-counts)[:2]  # such as 999 or N
+                readings += [where | {"absent": list(column.code)[code]} for code in usual]
     if readings:
         reason = "The table lists every pair of states, and a" if all_pairs else "A"
         raise UnclearFile(
-            f"{reason} 0 or a gap in column {readings[0]['where']!r} may mean no edge.",
+            f"{reason} value in column {readings[0]['where']!r} may mean no edge.",
             [*readings[:3], {"where": False}],
         )
 
@@ -237,5 +239,6 @@ def _are_all_pairs(ends: Ints) -> bool:
     return pairs in (states * (states - 1) // 2, sources * targets)
 
 
-def _says_no_edge(column: Column) -> Bools:
-    return np.array([means_no_edge(cell) for cell in column.code])[column.codes]
+def _says_no_edge(column: Column, absent: str | float | None = None) -> Bools:
+    marks = [cell == str(absent) or means_no_edge(cell) for cell in column.code]
+    return np.array(marks)[column.codes]

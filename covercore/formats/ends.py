@@ -9,13 +9,13 @@ from covercore.base.errors import MAX_STATES
 from covercore.formats import labels
 from covercore.formats.answers import UnclearFile, Words
 from covercore.formats.columns import Column, Columns
-from covercore.formats.labels import POSSIBLE, SURE
 from covercore.formats.rows import Rows
 from covercore.formats.text import is_fraction, is_word
 
 Pair = tuple[Column, Column]
 
 _ENOUGH = 0.2  # of two columns' names, in common
+_DATE = re.compile(r"(1[6-9]|20)\d\d(\D.*)?|\d{10,13}")  # a year, a date or Unix time
 _NO_NAME = re.compile(r"[-<=>→↔–]+|\{.*")  # an arrow, or networkx's attributes
 
 
@@ -23,8 +23,10 @@ class Evidence:
     def __init__(self, table: Rows, columns: Columns) -> None:
         self.table, self.rows = table, columns.rows
         self.share = cache(_share)
-        named = labels.named_ends(table.labels)
-        self.named = {(columns[source], columns[target]): how for how, source, target in named}
+        named = {(columns[a], columns[b]): sure for sure, a, b in labels.named_ends(table.labels)}
+        # Years run from and to as well.
+        self.named = [pair for pair in named if not all(map(_DATE.fullmatch, pair[0].names))]
+        self.sure = [pair for pair in self.named if named[pair]]
         indexes = {at for at, label in enumerate(table.labels) if labels.is_index(label)}
         self.data = [c for c in columns.values() if not (c.at in indexes and c.counts_rows)]
         self.plain = [column for column in self.data if self._holds_names(column)]
@@ -32,19 +34,20 @@ class Evidence:
 
     def ends(self, are_edges: bool) -> tuple[int, int]:
         """The pair that stands out, or a question. `are_edges` rules out every other shape."""
-        if self.named:
-            best = next(iter(self.named))
+        vague = list(filter(self._stands_alone, self.named))
+        if self.sure or vague:
+            best = (self.sure or vague)[0]
             doubt = self._doubt_of_named(best)
         elif len(self.possible) < 2:
             raise self._question("No two columns hold states, so this may be no graph.")
         elif self._leaves_no_choice():
-            best = self.plain[0], self.plain[1]
+            best = self.possible[0], self.possible[1]
             doubt = "" if are_edges else self._doubt_of_only(best)
         else:
             best = self._ranked(self.possible)[0]
             leads = list(best) == self.data[:2] and not self.table.labels
             doubt = "" if are_edges and leads else self._doubt_of_best(best)
-        self._check_lists(best[0], best[1:] if self.named else self.data)
+        self._check_lists(best[0], best[1:] if self.sure else self.data)
         if doubt:
             raise self._question(doubt)
         return best[0].at, best[1].at
@@ -55,35 +58,38 @@ class Evidence:
             return False
         return bool(column.names) and not all(map(_NO_NAME.fullmatch, filter(None, cells)))
 
+    def _stands_alone(self, pair: Pair) -> bool:
+        """Whether no other column can hold states, or no other holds text as these do."""
+        worded = {column for column in self.possible if not column.is_numeric}
+        linked = self.share(*pair) > 0 and not self._are_groups(pair)
+        return set(pair) == set(self.possible) or (set(pair) == worded and linked)
+
     def _leaves_no_choice(self) -> bool:
         """Whether two columns come first, and what follows them can only be a weight."""
-        ends, rest = self.plain[:2], self.plain[2:]
-        if ends != self.possible[:2]:
-            return False
-        if not any(column.is_numeric for column in ends):
+        first, second, *rest = self.possible
+        if not first.is_numeric and not second.is_numeric:
             return len(rest) < 2 and all(column.is_numeric for column in rest)
-        steady = all(len(column.code) == 1 for column in rest)
-        return steady and (not rest or self.share(*ends) >= _ENOUGH)
+        steady = all(len(column.code) == 1 for column in self.plain[2:])
+        return steady and (not self.plain[2:] or self.share(first, second) >= _ENOUGH)
 
     def _doubt_of_only(self, ends: Pair) -> str:
         first, second = ends
         share, numeric = self.share(*ends), first.is_numeric and second.is_numeric
-        sizes = len(first.names), len(second.names)
-        if sum(sizes) > MAX_STATES:  # too many in any reading, which the reader will say
-            return ""
-        # Group numbers fall among the ids. A tree's parents would not: its root has no row.
+        rows = list(zip(first.head, second.head, strict=True))
+        repeats = 1 < len(set(rows)) < 0.9 * len(rows)
+        unrelated = not share and (first.is_key or second.is_key or repeats)
+        # Group numbers fall among the ids. A tree's parents do not: its root has no row.
         grouped = share < _ENOUGH or (share <= 0.5 and second.names < first.names)
-        unrelated = not share and (first.is_key or second.is_key)
-        if min(sizes) > 1 and (unrelated or (numeric and first.is_key and grouped)):
+        sizes = len(first.names), len(second.names)
+        readable = min(sizes) > 1 and sum(sizes) <= MAX_STATES  # else a star, or too large anyway
+        if readable and (unrelated or (numeric and first.is_key and grouped)):
             return f"The {self._say(ends)} share few names, so they may only describe states."
-        if numeric and first is not self.data[0]:
-            return f"The {self._say(ends)} may be the ends, or any two numbers."
+        # Users and films both count from 1, so they meet their own numbers by chance.
         titles = [self.table.label(column.at) for column in self.data]
-        if numeric and share and all(map(is_word, titles[:2])):
-            # Users and films both count from 1, so they meet their own numbers by chance.
-            loops = any(a == b for a, b in zip(first.head, second.head, strict=True))
-            if loops or labels.are_kinds(titles):
-                return f"The {self._say(ends)} may number different things."
+        meet = any(a == b for a, b in rows) or labels.are_kinds(titles)
+        two_kinds = share and meet and all(map(is_word, titles[:2]))
+        if numeric and (two_kinds or first is not self.data[0]):
+            return f"The {self._say(ends)} may number different things."
         return ""
 
     def _doubt_of_best(self, ends: Pair) -> str:
@@ -92,45 +98,31 @@ class Evidence:
         close = any(3 * self.share(*pair) > share for pair in rivals)
         if close or share < _ENOUGH or len(_names(ends)) < 3:
             return "No two columns stand out as the ends of edges."
-        if any(column.is_numeric for column in ends):
+        if any(column.is_numeric for column in ends) and not {ends, ends[::-1]} & {*self.named}:
             return f"The {self._say(ends)} share the most names, but numbers can do so by chance."
         row_per_state = any(column.is_key for column in (*ends, self.possible[0]))
         for column in others:
             listed = not column.is_numeric and (row_per_state or "" in column.code)
-            richer = len(column.names) > len(_names(ends)) and len(self.possible) > 3
-            if listed or richer:
+            richer = len(column.names) > len(_names(ends))
+            if listed or (richer and (len(self.possible) > 3 or self._are_groups(ends))):
                 return f"The {self._say([column])} may hold ends too."
         return ""
 
     def _doubt_of_named(self, ends: Pair) -> str:
-        surety, names = self.named[ends], _names(ends)
         # Row numbers overlap with any ids.
-        others = [c for c in self._others(ends) if surety == POSSIBLE or not c.counts_rows]
-        margin = 1 if surety == POSSIBLE or self._are_groups(ends) else 2
+        others = [column for column in self._others(ends) if not column.counts_rows]
         for pair in self._ranked([*ends, *others]):
+            worded = ends[0].is_numeric and not pair[0].is_numeric
+            margin = 0.5 if worded else 1 if self._are_groups(ends) else 2
             closer = self.share(*pair) >= _ENOUGH and _common(pair) > margin * _common(ends)
-            as_sure = min(self.named.get(p, POSSIBLE + 1) for p in (pair, pair[::-1])) <= surety
+            as_sure = pair in self.sure or pair[::-1] in self.sure
             if closer or (as_sure and set(pair) != set(ends)):
                 return f"The header suggests {self._say(ends)}, but {self._say(pair)} may be ends."
-        if surety != SURE and self._may_be_attributes(ends, surety == POSSIBLE):
-            return f"The {self._say(ends)} may hold times, scores or groups, and no states."
-        series = labels.series(self.table.labels, ends[1].at)
         for column in others:
-            among = 2 * len(column.names & names) > len(column.names)
-            if column.at in series or (among and (column.is_key or not column.is_numeric)):
+            among = 2 * len(column.names & _names(ends)) > len(column.names)
+            if among and not column.is_numeric:
                 return f"The {self._say([column])} may hold more ends."
         return ""
-
-    def _may_be_attributes(self, ends: Pair, vague: bool) -> bool:
-        """Years have a start and an end too, and anything can be numbered 1 and 2."""
-        if vague and ends[0] not in self.plain:
-            return True
-        numeric, spare = ends[0].is_numeric, len(self.possible) - 2
-        dates = numeric and all(len(name) > 3 for name in _names(ends))
-        if dates or (vague and self._are_groups(ends)):
-            return spare > 1 or (spare > 0 and self.share(*ends) < _ENOUGH)
-        pairs = combinations(self._others(ends), 2)
-        return numeric and any(2 * _common(pair) >= max(_common(ends), 5) for pair in pairs)
 
     def _are_groups(self, ends: Pair) -> bool:
         """Whether there are more rows than pairs of names, as with teams or actions."""
@@ -172,7 +164,7 @@ class Evidence:
         columns = self.possible if self.possible[1:] else self.plain
         sharing = [pair for pair in self._ranked(columns)[:3] if self.share(*pair) >= _ENOUGH]
         usual = list(combinations((columns if columns[1:] else self.data)[:2], 2))
-        likely = sorted([*list(self.named)[:3], *sharing], key=self._rank) + usual
+        likely = sorted([*self.named[:3], *sharing], key=self._rank) + usual
         readings = [*first, *map(self._words, {frozenset(p): p for p in likely}.values())]
         if not self.named and usual and usual[0] in sharing and usual[0][0].is_numeric:
             readings.append({"shape": "bipartite"} | self._words(usual[0]))

@@ -8,16 +8,14 @@ from typing import NamedTuple
 
 from covercore.formats.text import is_word
 
-# How surely two names mean an edge's ends. Times have a start too, and anything can be numbered.
-SURE, USUAL, POSSIBLE = range(3)
-_PAIRS = {
-    SURE: "source:target source:destination source:dest src:dst src:dest src:tgt src:trg "
-    "origin:destination origin:dest orig:dest tail:head parent:child sender:receiver "
-    "sender:recipient ego:alter :next current:next prev: previous: prev:next :' :prime",
-    USUAL: "from:to start:end",
-    POSSIBLE: "1:2 0:1 a:b i:j u:v :2 :new old:new",
-}
-_SURETY = {tuple(pair.split(":")): rank for rank, text in _PAIRS.items() for pair in text.split()}
+# How the names of two ends differ. Anything can be numbered or have a start, so those are vague.
+_SURE = (
+    "source:target source:destination source:dest src:dst src:dest src:tgt src:trg from:to "
+    "origin:destination origin:dest orig:dest tail:head parent:child sender:receiver ego:alter "
+    "sender:recipient :next current:next prev: previous: prev:next :' :prime"
+)
+_VAGUE = "start:end 1:2 0:1 a:b i:j u:v :2 :new old:new"
+_IS_SURE = dict.fromkeys(_SURE.split(), True) | dict.fromkeys(_VAGUE.split(), False)
 _FILLERS = frozenset({"node", "vertex", "name", "id", "state", "s"})
 _WORD = re.compile(r"(?i:from|to|next|source|target)(?=node|state|id\b)|[A-Z]?[a-z]+|[A-Z]+|\d+|'")
 _AMOUNT_WORDS = (
@@ -33,7 +31,7 @@ _OTHER_THINGS = _AMOUNTS.union(_OTHER_WORDS.split())
 
 
 class NamedEnds(NamedTuple):
-    surety: int
+    is_sure: bool
     source: int
     target: int
 
@@ -41,26 +39,22 @@ class NamedEnds(NamedTuple):
 def named_ends(labels: Sequence[str]) -> list[NamedEnds]:
     """Columns whose names differ as an edge's ends do, like `from_id` and `to_id`. Surest first."""
     words = {at: _words(label) for at, label in enumerate(labels[:60]) if is_word(label)}
-    found = []
+    found = {}
     for source, target in permutations(words, 2):
         first, second = words[source], words[target]
         stem = (first & second) - _FILLERS
-        marks = tuple(" ".join(sorted(side - stem - _FILLERS)) for side in (first, second))
-        surety = _SURETY.get(marks)
-        if surety is None or stem & _OTHER_THINGS:
-            continue
+        marks = [" ".join(sorted(side - stem - _FILLERS)) for side in (first, second)]
+        is_sure = _IS_SURE.get(":".join(marks))
         shorter, longer = sorted((first, second), key=len)
-        if "" in marks and len(longer) > 1 and not shorter <= longer:  # `id` and `next_state`
-            continue
-        # V1 and V2 are no pair where there is a V3.
-        if surety != POSSIBLE or len(series(labels, source)) <= 2:
-            found.append((surety, len(stem), len(first ^ second), source, target))
-    return [NamedEnds(surety, source, target) for surety, _, _, source, target in sorted(found)]
+        unlike = "" in marks and len(longer) > 1 and not shorter <= longer  # `id` and `next_state`
+        if is_sure is not None and not unlike and not stem & _OTHER_THINGS:
+            found[NamedEnds(is_sure, source, target)] = not is_sure, len(stem), len(first ^ second)
+    return sorted(found, key=found.__getitem__)
 
 
 def names_ends(labels: Sequence[str]) -> bool:
     """Whether these cells name ends so plainly that they must be a header."""
-    return any(ends.surety != POSSIBLE for ends in named_ends(labels))
+    return any(ends.is_sure for ends in named_ends(labels))
 
 
 def series(labels: Sequence[str], column: int) -> list[int]:

@@ -110,6 +110,9 @@ def read_matrix(table: Rows, frame: Frame, answers: Answers, rivals: list[Words]
         if _as_r_writes(name) in _TOTALS and len(row_names) == size:
             table.notes.append(f"Left out line {at:,} as a row of totals.")
             continue
+        if frame.named_rows and not name and not any(map(is_number, cells)):
+            table.notes.append(f"Left out line {at:,}, which has no name and no number.")
+            continue
         # A triangle's rows grow; any other short row has lost cells.
         short = len(cells) < min(last_width, span)
         if short or any(cells[frame.width or span :]) or len(row_names) == size:
@@ -218,7 +221,7 @@ def _rows_of_columns(names: list[str], labels: list[str]) -> Ints:
         if sorted(order) == list(range(len(names))):
             return np.array(order, np.int32)
     odd = next(at for at, row in enumerate(order) if row < 0 or order.count(row) > 1)
-    raise InputError(
+    raise UnclearFile(
         f"The column {quoted(labels[odd])} has no row of its own; a matrix needs the same names "
         "down the side and along the top."
     )

@@ -73,13 +73,14 @@ def _read(document: Any, answers: Answers) -> Reading:
     links = _first(found, ("links", "edges", "edge_index"), None)
     if isinstance(near := found.get("adjacency"), list) and isinstance(nodes, list) and nodes:
         links = links or _adjacent_links(nodes, near)
-    if isinstance(links, list) and isinstance(nodes, list) and nodes and links:
+    if isinstance(nodes, list) and nodes and _are_links(links):
         return _read_graph(nodes, links, found.get("directed") is True, answers)
     if isinstance(columns := found.get("columns"), list) and isinstance(found.get("data"), list):
         rows = [columns, *found["data"]]  # pandas' split form
         return read_table(*list_table(rows, replace(answers, header=True)))
     inner = links or _first(found, ("elements", "graph"), None)
-    if len(document) == 1 and isinstance(only := next(iter(document.values())), list):
+    parts = [value for value in document.values() if isinstance(value, list | dict)]
+    if not inner and len(parts) == 1 and isinstance(only := parts[0], list):
         inner = only if only and isinstance(only[0], list | dict) else None  # a table with a title
     if isinstance(inner, dict | list) and inner:
         if isinstance(inner, dict) and found.get("directed") is True and "nodes" in inner:
@@ -124,10 +125,11 @@ def _read_graph(nodes: list[Any], links: list[Any], directed: bool, answers: Ans
     table, answers = list_table(links, answers)
     table.used["shape"] = "edges"
     if answers.source is None and answers.target is None:
-        if answers.header is False:
+        if answers.header is False and len(table.head[0][1]) == 2:
             answers = replace(answers, source=1, target=2)
-        elif {"source", "target"} <= set(table.head[0][1]):
-            answers = replace(answers, source="source", target="target")
+        for source, target in (("from", "to"), ("source", "target")):
+            if {source, target} <= set(table.head[0][1]):
+                answers = replace(answers, source=source, target=target)
 
     def read() -> Reading:
         if answers.shape not in (None, "edges"):
@@ -155,13 +157,20 @@ def _read_graph(nodes: list[Any], links: list[Any], directed: bool, answers: Ans
     return previewed(read, table, shapes=("edges",))
 
 
+def _are_links(links: Any) -> bool:
+    """Objects, pairs or triples. Longer or uneven rows may be a table of any shape."""
+    if not isinstance(links, list) or not links:
+        return False
+    return {len(link) for link in links[:1000] if isinstance(link, list)} in (set(), {2}, {3})
+
+
 def _adjacent_links(nodes: list[Any], near: list[Any]) -> list[Any]:
     """networkx's adjacency form has a list of neighbours for each node."""
     if len(near) != len(nodes) or not all(isinstance(row, list) for row in near):
         return []
     rows = zip(nodes, near, strict=True)
     pairs = ((node, end) for node, row in rows for end in row if isinstance(end, dict))
-    return [{"source": a, "target": b, "weight": b.get("weight")} for a, b in pairs]
+    return [{k: b[k] for k in b if k != "id"} | {"source": a, "target": b} for a, b in pairs]
 
 
 def _fields(element: Any) -> Any:

@@ -70,9 +70,9 @@ def _read(table: Rows, answers: Answers) -> Reading:
 def _implied_shape(answers: Answers) -> Shape | None:
     if answers.wall is not None:
         return "maze"
-    if answers.absent is not None:
-        return "matrix"
-    return "edges" if answers.given.keys() & {"source", "target", "where"} else None
+    if answers.given.keys() & {"source", "target", "where"}:
+        return "edges"
+    return None if answers.absent is None else "matrix"
 
 
 def _read_any_shape(table: Rows, answers: Answers) -> Reading:

@@ -7,7 +7,7 @@ import pytest
 
 from covercore.cli.main import main
 
-YEARS = "a,b,2001,2002\nb,c,2002,2003\nc,a,2001,2003\nc,d,2003,2004"
+YEARS = "1,2,2001,2002\n2,3,2002,2003\n3,1,2001,2003\n3,4,2003,2004\n3,4,2001,2002"
 
 
 @pytest.mark.parametrize(

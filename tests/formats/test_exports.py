@@ -109,7 +109,6 @@ CLEAN = {
     "contacts": lambda s: s.table("t,i,j", "time a b"),
     "log": lambda s: s.log("state,action,next_state", "a act b"),
     "log, short": lambda s: s.log("s,a,r,s'", "a act flag b"),
-    "log, s2": lambda s: s.log("s,a,s2,r", "a act b flag"),
     "log, prime": lambda s: s.log("a,s_prime,s", "move b a"),
     "log, obs": lambda s: s.log(
         "episode,step,obs,act,rew,next_obs,done", "act row a act flag b bool"
@@ -146,6 +145,7 @@ UNCLEAR = {
     "bare log, action first": lambda s: s.log("", "act a b real"),
     "bare log, rewards": lambda s: s.log("", "a act real b bool"),
     "bare log, episodes": lambda s: s.log("", "0 row a act b"),
+    "log, s2": lambda s: s.log("s,a,s2,r", "a act b flag"),
     "log, sp": lambda s: s.log("s,a,sp", "a act b"),
     "log, t+1": lambda s: s.log("s_t,a_t,r_t,s_t+1", "a act flag b"),
     "log, SARSA": lambda s: s.log("s,a,r,s2,a2", "a act flag b act"),
@@ -158,6 +158,14 @@ UNCLEAR = {
     "all pairs, true": lambda s: s.all_pairs("from,to,friends", "a b yes"),
     "all pairs, chances": lambda s: s.all_pairs("state,action,next_state,p", "a act b chance"),
     "all pairs, melted": lambda s: s.all_pairs('"","Var1","Var2","value"', "row1 a b linked"),
+    "all pairs, 999": lambda s: s.all_pairs("from,to,km", "a b yes").replace("False", "999"),
+    "JSON nodes and a log": lambda s: json.dumps(
+        {"nodes": s.states, "edges": [[a, s.rng.randrange(4), b] for a, b in s.numbered.edges]}
+    ),
+    "JSON nodes and two rows": lambda s: json.dumps(
+        {"nodes": s.states, "edge_index": list(zip(*s.links, strict=True))}
+    ),
+    "JSON with a title": lambda s: json.dumps({"name": "roads", "data": s.links}),
     "adjlist": lambda s: "\n".join(nx.generate_adjlist(s.graph)),
     "full lists": lambda s: s.lists("{} {}", " "),
     "colon lists": lambda s: s.lists("{}: {}", ", "),
@@ -213,6 +221,10 @@ NO_GRAPH = {
     "samples": lambda s: s.table("x1,x2,label", "real real flag"),
     "measurements": lambda s: s.table("feature1,feature2,target", "real real flag"),
     "intervals": lambda s: s.table("chrom,start,end", "chr1 time year"),
+    "jobs": lambda s: s.nodes("name,from,to", "la year year"),
+    "languages": lambda s: s.nodes("name,language1,language2", "la move move"),
+    "addresses": lambda s: s.nodes("name,address1,address2", "a la time"),
+    "no next state": lambda s: s.log("s,a,r", "a move real"),
     "policy": lambda s: s.nodes("state,action", "a act"),
     "returns": lambda s: s.table("episode,return", "row int"),
     "JSON places": lambda s: objects(s, lambda _: [s.rng.random(), s.rng.random()]),

@@ -30,7 +30,6 @@ OTHERS = listed(PUBLIC) + listed(Path(PUBLIC).parent / "networks") if PUBLIC els
 ANSWERS = {
     "r-melt-matrix.csv": {"where": "Freq"},
     "time-first.txt": {"source": 2, "target": 3},
-    "start-end-are-times.csv": {"source": "person1", "target": "person2"},
     "gephi-adjacency-list.csv": {"shape": "neighbours"},
     "nx-adjlist.adjlist": {"shape": "neighbours"},
     "nominations.csv": {"shape": "neighbours"},
