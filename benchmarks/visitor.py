@@ -42,7 +42,7 @@ class Visitor:
     stories: set[str] = field(default_factory=set)  # every sentence shown since the last action
 
     async def open(self, study: Study) -> None:
-        self.study = study
+        self.study, self.stories = study, set()
         if self.log:
             await self._send(OpenAddress(query=address_of(study)))
         request = BackMsg()

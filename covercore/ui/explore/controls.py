@@ -1,5 +1,6 @@
 """The Explore page's controls."""
 
+from covercore.base.cache import cached
 from covercore.base.text import subscript
 from covercore.options.registry import METHODS
 from covercore.study.commands import MoveGoal, Redo, Undo
@@ -63,6 +64,7 @@ def colour_picker(study: Study) -> str:
     return row('<span class="caption">Colour by</span>', colours, look="cc-under vectors")
 
 
+@cached
 def _settings(study: Study) -> str:
     world = world_of(study.world)
     start, goal = world.named([world.start, world.goal[0]])
