@@ -72,6 +72,11 @@ def address_of(study: Study) -> str:
     return f"{link.query}&{name}" if link else name
 
 
+def untouched_query() -> str:
+    """The default study spelled out, for a link that must hold one: a bare address may not."""
+    return urlencode({_STUDY: pack(to_short_json(Study()).encode())})
+
+
 def needs_storage(query: str) -> bool:
     return _KEPT in dict(parse_qsl(query))
 

@@ -111,6 +111,8 @@ def test_quick_presses_of_back_leave_the_way_forward(page, server, gap):
 def test_the_link_and_the_file_restore_the_study_and_its_page(page, browser, server):
     page.goto(server.url)
     settled(page)
+    share(page, "Link")
+    assert cc.open_study(page.locator(".st-key-share-menu code").inner_text()) == cc.Study()
     open_file(page, (FIXTURES / "v1-drawn.json").read_text())
     expect(page.locator("canvas")).to_be_visible()
     expect(page.locator(".st-key-share-menu")).to_be_hidden()

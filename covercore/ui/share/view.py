@@ -9,7 +9,7 @@ import streamlit as st
 
 from covercore.base.cache import cached
 from covercore.study.commands import OpenFile
-from covercore.study.links import link_to
+from covercore.study.links import link_to, untouched_query
 from covercore.study.model import Study
 from covercore.study.saving import FILE_NAME, to_json
 from covercore.study.workspace import Workspace
@@ -50,7 +50,7 @@ def _link(workspace: Workspace, page: str) -> None:
         return
     address = urlsplit(st.context.url or "")
     path = address.path if page != "explore" else f"{address.path.rstrip('/')}/"
-    link = f"{address.scheme}://{address.netloc}{path}?{found.query}".removesuffix("?")
+    link = f"{address.scheme}://{address.netloc}{path}?{found.query or untouched_query()}"
     st.code(link, language=None)
     if len(link) <= _MOST_QR_CHARACTERS:
         look = "cc-qr dense" if len(link) > _DENSE_QR_CHARACTERS else "cc-qr"
