@@ -11,7 +11,7 @@ from covercore.learning.result import Learning
 from covercore.learning.settings import Learner
 from covercore.measures import cover_time
 from covercore.options.discovery import discover
-from covercore.options.placement import Placement
+from covercore.options.placement import Placement, even_budget
 from covercore.study.model import Study
 from covercore.study.replay import goal_of
 
@@ -41,19 +41,14 @@ def is_final(study: Study, cover: Estimate) -> bool:
     return cover.samples == study.explore.walks and not cover.censored
 
 
-def learning_runs(study: Study, placed: Placement, thorough: bool = False) -> int:
+def learning_runs(study: Study, placed: Placement) -> int:
     """The runs asked for, or fewer on a large world: 0 if even a few take too long unasked."""
     moves = study.learner.episodes * (study.learner.steps or placed.world.episode_steps)
-    if thorough or moves * study.explore.runs <= _LEARNING_MOVES:
+    if is_thorough(study) or moves * study.explore.runs <= _LEARNING_MOVES:
         return study.explore.runs
     if moves * _FEWEST_RUNS > _MOVES_ON_REQUEST:
         return 0
     return min(study.explore.runs, max(_LEARNING_MOVES // moves, _FEWEST_RUNS))
-
-
-def even_budget(placed: Placement) -> int:
-    """Betweenness can place an odd number of options, and pairs cannot."""
-    return len(placed.options) + len(placed.options) % 2
 
 
 def contenders(study: Study, placed: Placement) -> dict[str, Placement]:

@@ -142,10 +142,13 @@ def fill_budget(
     return placed
 
 
+def even_budget(placed: Placement) -> int:
+    """The options placed, rounded up to an even number: a step may have added only one."""
+    return len(placed.options) + len(placed.options) % 2
+
+
 def next_budget(placed: Placement) -> int:
-    """Two more options, rounded up to an even number: a step may have added only one."""
-    count = len(placed.options)
-    return count + count % 2 + 2
+    return even_budget(placed) + 2
 
 
 def free_partners(placed: Placement) -> Ints:

@@ -56,7 +56,7 @@ class SampledFigures:
     def fill(self, curves: DeltaGenerator, trends: DeltaGenerator) -> None:
         study, placed, thorough = self.study, self.placed, sampling.is_thorough(self.study)
         budget = sampling.THOROUGH if thorough else sampling.SHARP
-        runs = sampling.learning_runs(study, placed, thorough)
+        runs = sampling.learning_runs(study, placed)
         if self._stale:
             st.session_state.pop("sampled", None)
         with working("sampling", Halt(page="explore") if thorough else None):

@@ -69,5 +69,5 @@ def curves_table(study: Study) -> Table:
 
 def _learned(study: Study) -> dict[str, Learning]:
     placed = placement_of(study)
-    runs = sampling.learning_runs(study, placed, sampling.is_thorough(study))
+    runs = sampling.learning_runs(study, placed)
     return sampling.learning_results(study, placed, runs) if runs else {}

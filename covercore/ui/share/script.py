@@ -4,7 +4,7 @@ from covercore.base.errors import InputError
 from covercore.experiments import sampling
 from covercore.measures import cover_time
 from covercore.options.discovery import add_step
-from covercore.options.placement import Placement
+from covercore.options.placement import Placement, even_budget
 from covercore.study.model import Study
 from covercore.study.replay import placement_of
 from covercore.study.sources import BuiltIn, MapSource, Source
@@ -104,11 +104,11 @@ def _budget_used(study: Study, placed: Placement, most: int) -> int:
 
 
 def _learning(study: Study, placed: Placement) -> str:
-    runs = sampling.learning_runs(study, placed, sampling.is_thorough(study))
+    runs = sampling.learning_runs(study, placed)
     if not runs:
         return ""
     known = {"none": "placed.after(0)", placed.method: "placed"}
-    rival = f"cc.discover(world, %r, {sampling.even_budget(placed)}, laplacian={study.laplacian!r})"
+    rival = f"cc.discover(world, %r, {even_budget(placed)}, laplacian={study.laplacian!r})"
     contenders = "\n".join(
         f"    {name!r}: {known.get(name, rival % name)},"
         for name in sampling.contenders(study, placed)

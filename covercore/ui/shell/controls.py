@@ -13,8 +13,6 @@ from covercore.study.command import Command
 
 Look = Literal["segments", "tabs", "pills", "list"]
 
-SPACE = '<span class="cc-space"></span>'
-
 _ICONS = {
     "add": "M12 5v14M5 12h14",
     "close": "M6 6l12 12M18 6L6 18",
